@@ -14,9 +14,11 @@ consteval const char* PatternNamed(std::string_view name) {
 
 inline const LazyRE2 kEntryFrame = {PatternNamed("entry frame")};
 inline const LazyRE2 kModuleRunner = {PatternNamed("module runner")};
+inline const LazyRE2 kThreadFrame = {PatternNamed("thread frame")};
 inline const LazyRE2 kForeignFrame = {PatternNamed("foreign frame")};
 inline const LazyRE2 kExceptionName = {PatternNamed("exception name")};
 inline const LazyRE2 kLogicError = {PatternNamed("logic error")};
+inline const LazyRE2 kMissingResult = {PatternNamed("missing result")};
 inline const LazyRE2 kImportError = {PatternNamed("import error")};
 inline const LazyRE2 kLogger = {PatternNamed("logger")};
 inline const LazyRE2 kErrorLevel = {PatternNamed("error level")};

@@ -111,6 +111,7 @@ class Finder {
     const std::string_view text = Text(index);
     if (!reader.has_frame && has_heading) {
       reader.open->handling.uncaught &= shape::Has(text, shape::kEntryFrame);
+      reader.open->handling.ended_thread = shape::Has(text, shape::kThreadFrame);
       reader.open->handling.precedes_output = shape::Has(text, shape::kModuleRunner);
     }
     if (!reader.has_frame) reader.open->handling.at_prompt = shape::Has(text, shape::kPromptFrame);

@@ -30,6 +30,8 @@ struct Handling {
   bool precedes_output = false;
   // Someone typed its statement, and the interpreter went on to the next.
   bool at_prompt = false;
+  // It ended a thread other than the main one, which leaves the exit status alone.
+  bool ended_thread = false;
   Sequel sequel = Sequel::kNone;
 
   bool operator==(const Handling&) const = default;

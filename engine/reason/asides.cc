@@ -26,6 +26,12 @@ bool MayLeadTo(const Hit& hit, const Hit& other) {
   return kb::Folds(hit.signature(), other.signature()) || (other.is_specific() && ShareAFamily(hit, other));
 }
 
+// An exception that is neither a handler's own nor the lack of what the failed step should have made.
+bool IsFaultOfItsOwn(const Hit& hit) {
+  return hit.is_uncaught() && shape::Has(hit.text(), shape::kLogicError) &&
+         !shape::Has(hit.text(), shape::kMissingResult);
+}
+
 // Why `hit` gives way to `other`, or nothing.
 std::string_view WhyItGivesWay(const Hit& hit, const Hit& other) {
   if (other.fate != Fate::kFatal || other.is_wrapper() || other.is_warning()) return {};
@@ -35,6 +41,11 @@ std::string_view WhyItGivesWay(const Hit& hit, const Hit& other) {
   const bool is_in_report = other.line < hit.line && other.burst == hit.burst && !hit.is_verdict();
   if (is_in_report && other.is_failed_test() && shape::Has(other.text(), shape::kFailedAssert) && WasHandled(hit)) {
     return "the test logged it, and went on to fail an assertion";
+  }
+  const bool was_logged_earlier = hit.is_caught() && hit.handling->announced && hit.last_line < other.first_line;
+  if (was_logged_earlier && MayBeOneProcess(hit.place.process, other.place.process) && !MayLeadTo(hit, other) &&
+      IsFaultOfItsOwn(other)) {
+    return "a handler logged it, and the program died of a fault of its own";
   }
   const bool went_on_to_it = other.ends_process() || (hit.is_caught() && other.handling);
   if (went_on_to_it && other.first_line > hit.last_line + kApartLines && hit.first_cause() == "dependency.download" &&

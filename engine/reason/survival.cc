@@ -153,6 +153,7 @@ class Judge {
       return "it was logged, and its process went on";
     }
     if (work.shows_rank_alive() && trouble.IsLogged() && !run_failed_) return "it was logged, and its rank went on";
+    if (IsThreadAtExit(hit, trouble)) return "a library's thread failed as the finished program exited";
     if (IsOptionalImport(hit, trouble)) return "a handler logged the failed import as a warning, and went on";
     if (hit.is_caught() && work.steps > 0 && log_.lines - hit.last_line > kHandlerLines && !run_failed_) {
       return "it was caught, and its process went on";
@@ -161,6 +162,16 @@ class Judge {
     return IsVague(hit) && is_far_from_the_end && !hit.in_failed_span && !run_failed_
                ? "it is vague, and far from the end"
                : "";
+  }
+
+  // Threads that die together mix their tracebacks, so one may have to speak for the others.
+  bool IsThreadAtExit(const Hit& hit, const Trouble& trouble) const {
+    const uint32_t closed_at = log_.ending.closed_at;
+    return closed_at != 0 && !run_failed_ && std::ranges::any_of(trouble.hits, [&](const Hit* part) {
+      const bool is_librarys = part->handling && part->handling->ended_thread && part->own_frame.empty();
+      const bool follows_closing = closed_at < part->line && part->first_line <= closed_at + kOutlivedLines;
+      return is_librarys && follows_closing && part->text_hash == hit.text_hash && !hit.is_uncaught();
+    });
   }
 
   bool IsOptionalImport(const Hit& hit, const Trouble& trouble) const {

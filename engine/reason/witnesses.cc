@@ -41,7 +41,7 @@ bool LostADeadPeer(const Hit& hit, const LogSummary& log) {
     return std::ranges::any_of(log.failures,
                                [&](const Hit& other) { return other.line == line && IsAboutCommunication(other); });
   };
-  return IsAboutCommunication(hit) && std::ranges::any_of(log.failures, [&](const Hit& death) {
+  return MayBeLostPeer(hit) && std::ranges::any_of(log.failures, [&](const Hit& death) {
            const bool came_first = death.fate == Fate::kFatal && death.is_uncaught() && death.line < hit.line;
            return came_first && !MayBeOneProcess(death.place.process, hit.place.process) &&
                   !is_communication_at(death.line);

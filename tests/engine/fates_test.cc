@@ -189,6 +189,29 @@ TEST(Fate, AStatementOnATryLineHasAHandler) {
   EXPECT_THAT(Blamed(tried + Steps(5)), ElementsAre(kOutOfMemory));
 }
 
+TEST(Fate, ALibrarysThreadThatFailsAtExitFailsNoRun) {
+  const auto thread_dies = [](const std::string& file) {
+    return fmt::format(
+        "Exception in thread Thread-1:\nTraceback (most recent call last):\n"
+        "  File \"/usr/lib/python3.11/threading.py\", line 1038, in _bootstrap_inner\n    self.run()\n"
+        "  File \"{}\", line 20, in run\n    queue.get()\nOSError: handle is closed\n",
+        file);
+  };
+  const std::string librarys = thread_dies("/env/site-packages/board/writer.py");
+  EXPECT_THAT(Blamed(Steps(4) + "training finished\n" + librarys), IsEmpty());
+  EXPECT_THAT(Blamed(Steps(4) + librarys), ElementsAre("OSError: handle is closed"));
+  EXPECT_THAT(Blamed(Steps(4) + "training finished\n" + thread_dies("/w/save.py")),
+              ElementsAre("OSError: handle is closed"));
+}
+
+TEST(Asides, ALoggedTracebackGivesWayToAFaultThatItCannotExplain) {
+  const std::string logged = "ERROR the warm-up went wrong\n" + Caught(kOutOfMemory);
+  const std::string own_fault = "TypeError: fit() takes 2 positional arguments but 3 were given";
+  EXPECT_EQ(Blamed(logged + Uncaught(own_fault)).at(0), own_fault);
+  EXPECT_EQ(Blamed(logged + Uncaught("TypeError: 'NoneType' object is not callable")).at(0), kOutOfMemory);
+  EXPECT_EQ(Blamed(logged + Uncaught("RuntimeError: the engine did not start")).at(0), kOutOfMemory);
+}
+
 TEST(Asides, ATypoAtThePromptGivesWay) {
   const auto typed = [](const std::string& error) {
     return ">>> f()\nTraceback (most recent call last):\n  File \"<stdin>\", line 1, in <module>\n" + error + "\n";
