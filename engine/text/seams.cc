@@ -71,12 +71,12 @@ bool FillsTheWidth(std::string_view line) {
          (IsOneOf(line.front(), "|+") || (IsOneOf(line.front(), "=-_*#!") && line[1] == line[0]));
 }
 
-// "src/a.cc:12:" and "a.cu(12):", but not the end of a path that began on the line before.
+// "src/a.cc:12:", "a.cu(12):" and "a.obj : error", but not the end of a path that began on the line before.
 bool StartsWithLocation(std::string_view line, std::string_view next) {
-  const std::string_view word = FirstWord(next);
-  if (!Contains(word, ":") || !Contains(word, ".")) return false;
-  const bool located =
-      StartsWithShape(next, "*:#:") || StartsWithShape(next, "*(#):") || StartsWithShape(next, "*(#,#):");
+  constexpr auto kLocations = std::to_array<std::string_view>(
+      {"*:#:", "*(#):", "*(#,#):", "* : error ", "* : fatal error ", "* : warning "});
+  if (!Contains(FirstWord(next), ".")) return false;
+  const bool located = std::ranges::any_of(kLocations, [&](auto shape) { return StartsWithShape(next, shape); });
   const size_t space = line.rfind(' ');
   return located && space != std::string_view::npos && line.find_first_of("/\\", space) == std::string_view::npos;
 }

@@ -93,6 +93,14 @@ TEST(HardWraps, TheLongestLineOfAShortLogIsNotOne) {
   EXPECT_THAT(Engine(kb::KnowledgeBase::Load()).Diagnose(log).findings(0).evidence(0).text(), EndsWith("find symbol"));
 }
 
+TEST(HardWraps, TheLinkersNextMessageIsNoContinuation) {
+  const std::string error = "kernel.obj : error LNK2001: unresolved external symbol main";
+  const std::string warning = "LINK : warning LNK4098: defaultlib conflicts with " + std::string(69, 'x') + "\n";
+  ASSERT_EQ(warning.size(), 120);
+  EXPECT_THAT(RepairedLines(warning + error + "\n"), Contains("2: " + error));
+  EXPECT_THAT(RepairedLines(Wrapped("linking C:\\" + std::string(108, 'x') + error, 119)), SizeIs(1));
+}
+
 TEST(HardWraps, ALoneBreakIsJoinedWhenThatShowsAKnownMessage) {
   const std::string message =
       "the launch of the first kernel failed: no kernel image is available for execution on the device";
