@@ -25,6 +25,13 @@ namespace {
 // The thread that reads a log and keeps its ledger cannot feed more.
 constexpr size_t kMostThreads = 12;
 
+template <typename Item>
+Item TakeFront(std::deque<Item>& items) {
+  Item front = std::move(items.front());
+  items.pop_front();
+  return front;
+}
+
 }  // namespace
 
 struct Engine::Parts {
@@ -44,15 +51,21 @@ class Engine::Run final : public Diagnosis {
     if (options_.brief_budget != 0) briefing_.emplace(options_.brief_budget);
   }
 
+  // Their tasks write into this.
+  ~Run() override {
+    for (const std::future<void>& task : reading_) task.wait();
+  }
+
   void BeginLog(const LogHeader& header) override {
     EndLog();
+    if (header.baseline) AwaitLogs(0);
     if ((header.facts_only ? machine_reports_ : logs_.size() - machine_reports_) == kMaxLogs)
       throw Error(fmt::format("a run has at most {} logs", kMaxLogs), Error::Kind::kOverLimit);
     // A wrong name is refused now, though this log may never need it.
     if (!header.encoding.empty()) text::ToUtf8{header.encoding};
     header_ = header;
     admission_.emplace(header, options_.block_sizes, [this](text::Block block) { return Take(std::move(block)); });
-    ledger_.emplace(text::AsUtf8(header.name), baseline_, parts_.matcher.rules());
+    ledger_ = std::make_unique<reason::Ledger>(text::AsUtf8(header.name), baseline_, parts_.matcher.rules());
     if (briefing_) briefing_->BeginLog();
   }
 
@@ -65,8 +78,11 @@ class Engine::Run final : public Diagnosis {
 
   v1::Report Finish(ExitStatus status) override {
     EndLog();
+    AwaitLogs(0);
+    std::vector<reason::LogSummary> logs(std::move_iterator(logs_.begin()), std::move_iterator(logs_.end()));
+    logs_.clear();
     v1::Report report =
-        reason::Conclude(parts_.knowledge, *parts_.evaluators.Borrow(), parts_.matcher.rules(), std::move(logs_),
+        reason::Conclude(parts_.knowledge, *parts_.evaluators.Borrow(), parts_.matcher.rules(), std::move(logs),
                          {options_.facts, options_.prober, options_.all_facts, options_.contest, status});
     if (baseline_.is_full()) {
       report.add_notes(
@@ -81,10 +97,7 @@ class Engine::Run final : public Diagnosis {
   // Returns memory for the next block.
   std::string Take(text::Block block) {
     if (block.last) {
-      // On this thread, so that a small log starts no other.
-      match::ScannedBlock last = parts_.matcher.Scan(std::move(block), header_.encoding);
-      while (!scanning_.empty()) RecordOldest();
-      Record(std::move(last));
+      last_block_ = std::move(block);
       return {};
     }
     scanning_.push_back(parts_.threads.Submit(
@@ -94,11 +107,7 @@ class Engine::Run final : public Diagnosis {
     return scanning_.size() > 2 * parts_.threads.size() ? RecordOldest() : std::string();
   }
 
-  std::string RecordOldest() {
-    std::future<match::ScannedBlock> oldest = std::move(scanning_.front());
-    scanning_.pop_front();
-    return Record(oldest.get());
-  }
+  std::string RecordOldest() { return Record(TakeFront(scanning_).get()); }
 
   std::string Record(match::ScannedBlock block) {
     if (briefing_ && !header_.baseline) briefing_->Add(block);
@@ -107,12 +116,44 @@ class Engine::Run final : public Diagnosis {
     return block.lines.Release();
   }
 
+  // On this thread, so that a small log starts no other.
+  void RecordLastBlocks() {
+    match::ScannedBlock last = parts_.matcher.Scan(std::move(last_block_), header_.encoding);
+    while (!scanning_.empty()) RecordOldest();
+    Record(std::move(last));
+  }
+
+  // A run of many small files keeps the cores busy with a log each, where nothing needs their blocks in order.
+  bool MayReadAside() const {
+    return !logs_.empty() && scanning_.empty() && !briefing_ && !header_.baseline &&
+           !header_.facts_only;
+  }
+
+  void ReadAside() {
+    AwaitLogs(2 * parts_.threads.size());
+    reading_.push_back(
+        parts_.threads.Submit([&matcher = parts_.matcher, &log = logs_.emplace_back(), ledger = std::move(ledger_),
+                               block = std::move(last_block_), encoding = header_.encoding]() mutable {
+          ledger->Add(matcher.Scan(std::move(block), encoding));
+          log = ledger->Close();
+        }));
+  }
+
+  void AwaitLogs(size_t most_left) {
+    while (reading_.size() > most_left) TakeFront(reading_).get();
+  }
+
   void EndLog() {
     if (!admission_) return;
     admission_->Finish();
     const Admission::Content content = admission_->content();
     const bool gave_up = admission_->gave_up();
     admission_.reset();
+    if (MayReadAside()) {
+      if (Admit(content, gave_up)) ReadAside();
+      return;
+    }
+    RecordLastBlocks();
     if (!Admit(content, gave_up) || header_.baseline) return;
     reason::LogSummary log = ledger_->Close();
     if (header_.facts_only && !AdmitMachineReport(log)) return;
@@ -165,7 +206,9 @@ class Engine::Run final : public Diagnosis {
   Parts& parts_;
   DiagnosisOptions options_;
   reason::Baseline baseline_;
-  std::vector<reason::LogSummary> logs_;
+  std::deque<reason::LogSummary> logs_;
+  // Each fills in one of the logs.
+  std::deque<std::future<void>> reading_;
   size_t machine_reports_ = 0;
   std::optional<brief::Briefing> briefing_;
 
@@ -181,7 +224,8 @@ class Engine::Run final : public Diagnosis {
   LogHeader header_;
   std::optional<Admission> admission_;
   std::deque<std::future<match::ScannedBlock>> scanning_;
-  std::optional<reason::Ledger> ledger_;
+  text::Block last_block_;
+  std::unique_ptr<reason::Ledger> ledger_;
 };
 
 Engine::Engine(kb::KnowledgeBase knowledge) : parts_(std::make_unique<Parts>(std::move(knowledge))) {}

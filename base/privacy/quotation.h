@@ -15,6 +15,11 @@ class Quotation {
   // Of one line's first `size` bytes.
   Quotation(std::string_view line, size_t size);
 
+  void Reserve(size_t lines, size_t bytes) {
+    parts_.reserve(lines);
+    text_.reserve(bytes);
+  }
+
   // Appends the log's next line, to show `part`, which is a view of it. A line of which nothing is shown can still
   // name the secret on the next.
   void Add(std::string_view line, std::string_view part);

@@ -55,6 +55,9 @@ Excerpt::Excerpt(const Passage& passage, uint32_t offset) {
   const std::vector<text::Line>& all = passage.lines.all();
   const std::vector<size_t> indexes = Indexes(passage);
   places_.reserve(indexes.size());
+  size_t bytes = 0;
+  for (size_t index : indexes) bytes += std::min<size_t>(all[index].size, kMaxNeighbourBytes) + 1;
+  quotation_.Reserve(indexes.size() + 1, bytes + kMaxNeighbourBytes / 4);
   const std::string_view above = indexes.front() == 0 ? "" : passage.lines.Text(all[indexes.front() - 1]);
   quotation_.Add(above, above.substr(above.size()));
   for (size_t index : indexes) {
@@ -77,7 +80,8 @@ std::string Excerpt::Window(const kb::Context& context) const {
 }
 
 bool WindowMatches(const Passage& passage, const RE2& pattern) {
-  std::string window;
+  thread_local std::string window;
+  window.clear();
   for (size_t index : Indexes(passage)) AddToWindow(KeptPart(passage, index), window);
   return RE2::PartialMatch(window, pattern);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/privacy/quotation.h"
 #include "base/strings.h"
 
@@ -26,18 +27,21 @@ bool Capture(const RE2& regex, std::string_view text, Captures& captures, size_t
   return true;
 }
 
+bool AnyOf::Matches(std::string_view line) const {
+  if (patterns_.empty()) return false;
+  std::call_once(once_, [&] {
+    for (const std::string& pattern : patterns_) compiled_.Add(pattern, nullptr);
+    if (!compiled_.Compile()) throw Error("a signature's `except` patterns are too large to try together");
+  });
+  return compiled_.Match(line, nullptr);
+}
+
 CompiledSignature::CompiledSignature(const kb::Signature& signature) : signature(signature) {
-  for (const std::string& pattern : signature.exceptions) exceptions.emplace_back(pattern);
   for (const kb::Context& context : signature.contexts) {
     contexts.emplace_back(context.pattern);
     before = std::max(before, context.before);
     after = std::max(after, context.after);
   }
-}
-
-bool CompiledSignature::Excepts(std::string_view line) const {
-  return std::ranges::any_of(exceptions,
-                             [&](const Regex& exception) { return RE2::PartialMatch(line, exception.Compiled()); });
 }
 
 bool Rule::MayMatch(const BytePairs& line) const {

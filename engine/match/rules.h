@@ -2,6 +2,7 @@
 #pragma once
 
 #include <re2/re2.h>
+#include <re2/set.h>
 
 #include <array>
 #include <atomic>
@@ -25,7 +26,7 @@ bool Capture(const RE2& regex, std::string_view text, Captures& captures, size_t
 class Regex {
  public:
   // The pattern must outlive it.
-  explicit Regex(const std::string& pattern) : pattern_(pattern) {}
+  explicit Regex(std::string_view pattern) : pattern_(pattern) {}
 
   const RE2& Compiled() const {
     std::call_once(once_, [&] { compiled_.emplace(pattern_); });
@@ -33,19 +34,32 @@ class Regex {
   }
 
  private:
-  const std::string& pattern_;
+  const std::string_view pattern_;
   mutable std::once_flag once_;
   mutable std::optional<RE2> compiled_;
+};
+
+// Patterns that are tried in one pass over a line. They too wait for the first use, and must outlive it.
+class AnyOf {
+ public:
+  explicit AnyOf(const std::vector<std::string>& patterns) : patterns_(patterns) {}
+
+  bool Matches(std::string_view line) const;
+
+ private:
+  const std::vector<std::string>& patterns_;
+  mutable std::once_flag once_;
+  mutable RE2::Set compiled_{RE2::DefaultOptions, RE2::UNANCHORED};
 };
 
 // A signature with the patterns that only its hits need.
 struct CompiledSignature {
   explicit CompiledSignature(const kb::Signature& signature);
 
-  bool Excepts(std::string_view line) const;
+  bool Excepts(std::string_view line) const { return exceptions.Matches(line); }
 
   const kb::Signature& signature;
-  std::deque<Regex> exceptions;
+  const AnyOf exceptions{signature.exceptions};
   // One for each of the signature's contexts.
   std::deque<Regex> contexts;
   const Regex since{signature.marker.since};

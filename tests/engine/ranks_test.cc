@@ -16,6 +16,23 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
+TEST(Ranks, FilesThatAreReadAtOnceKeepTheirOrder) {
+  Logs logs;
+  for (int rank = 0; rank < 200; ++rank) {
+    // Some take several blocks, and some are skipped.
+    const std::string steps = Steps(rank % 70 == 1 ? 40'000 : rank);
+    logs.emplace_back(fmt::format("rank{}.log", rank), steps + Uncaught(rank == 150 ? kKeyError : kPeerLost));
+    if (rank % 9 == 0) logs.emplace_back("empty.log", "");
+  }
+  const v1::Report report = DiagnoseFiles(logs);
+  ASSERT_THAT(Blamed(report), ElementsAre(kKeyError));
+  ASSERT_EQ(report.logs_size(), 200);
+  for (int rank = 0; rank < 200; ++rank) {
+    EXPECT_EQ(report.logs(rank).name(), fmt::format("rank{}.log", rank));
+    EXPECT_EQ(report.logs(rank).lines(), (rank % 70 == 1 ? 40'000 : rank) + 4);
+  }
+}
+
 TEST(Ranks, InterleavedTracebacksAreUntangled) {
   const std::vector<std::string> texts = {OfRank(0, Uncaught(kPeerLost)), OfRank(1, Uncaught(kPeerLost)),
                                           OfRank(2, Uncaught("Stop")), OfRank(3, Uncaught(kPeerLost))};
