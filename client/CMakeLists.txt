@@ -38,6 +38,7 @@ add_library(culprit_client STATIC
   input/log_names.cc
   input/log_reader.cc
   input/machine_json.cc
+  input/notebook.cc
   input/omissions.cc
   input/reading_progress.cc
   input/report_file.cc

@@ -12,6 +12,7 @@
 #include "client/input/decompressor.h"
 #include "client/input/log_folder.h"
 #include "client/input/machine_json.h"
+#include "client/input/notebook.h"
 
 namespace culprit::client {
 namespace {
@@ -178,11 +179,19 @@ class LogReader::Input {
       return {};
     }
     ++reader_.logs_;
+    if (IsNotebook(source)) return ReadNotebook(source, header);
     const std::optional<std::string> facts = header.facts_only ? ReadMachineJson(source, header.name) : std::nullopt;
     reader_.diagnosis_.BeginLog(header);
     if (facts) reader_.diagnosis_.Write(*facts);
     for (std::string_view bytes; !facts && !(bytes = source.Read()).empty();) reader_.diagnosis_.Write(bytes);
     return {};
+  }
+
+  // Under another name, since the lines are not the file's.
+  std::string ReadNotebook(ByteSource& source, LogHeader header) {
+    header.name += " (outputs)";
+    reader_.diagnosis_.BeginLog(header);
+    return WriteCellOutputs(source, reader_.diagnosis_);
   }
 
   LogReader& reader_;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "base/strings.h"
 #include "client/formats/formats.h"
 #include "client/input/log_names.h"
 #include "tests/support/program.h"
@@ -50,6 +51,28 @@ class Inputs : public ::testing::Test {
 
   ScratchFolder folder_;
 };
+
+TEST_F(Inputs, ANotebookIsWhatItsCellsPrinted) {
+  const std::string cells = R"("cells": [
+    {"cell_type": "code", "source": ["# CUDA error: out of memory"], "outputs": [{"text": ["one\n", "tw"]}, {"text": "o"}]},
+    {"outputs": [{"data": {"text": "Killed"}}, {"traceback": ["three", "\u001b[0;31mRuntimeError\u001b[0m: CUDA error: )"
+                            R"(no kernel image is available for execution on the device"]}]}])";
+  folder_.Write("jupyter.ipynb", "{\n " + cells + "}");
+  folder_.Write("colab.ipynb", R"({"nbformat": 4, )" + cells + "}");
+  for (const char* command : {"culprit jupyter.ipynb", "gzip <colab.ipynb | culprit"}) {
+    const Outcome outcome = Run(std::string(command) + " --all");
+    EXPECT_THAT(outcome.out, HasSubstr("4 | RuntimeError: CUDA error: no kernel image")) << command;
+    EXPECT_THAT(outcome.out, Not(ContainsRegex("memory|Killed"))) << command;
+  }
+  folder_.Write("rich.ipynb",
+                R"({"nbformat": 4, "cells": [{"outputs": [{"data": {"text/plain": ["- Traceback -\n", ")" +
+                    std::string(TrimRight(kNoKernel)) + R"("]}}]}]})");
+  ExpectFound("culprit rich.ipynb");
+  ExpectFound("head -c -3 jupyter.ipynb | culprit", "cannot read all of standard input: it is cut short");
+  ExpectFound("sed 's/]}]}]/]}]}x/' colab.ipynb | culprit", "it is no notebook from byte");
+  ExpectFound(R"({ head -c -1 colab.ipynb; printf ',"x":"'; head -c 65M /dev/zero | tr '\0' x; } | culprit)",
+              "it holds a value of more than 64 MiB");
+}
 
 TEST_F(Inputs, WhatComesBeforeACutIsRead) {
   for (const char* pack : {"gzip -1 <early.log", "xz -0 <early.log", "zstd -q <early.log", "bzip2 -1 <early.log",
