@@ -5,6 +5,7 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 #include "base/strings.h"
@@ -21,7 +22,9 @@ class MessageFinder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mes
   bool Key(const char* name, rapidjson::SizeType size, bool /*copy*/) {
     const std::string_view key(name, size);
     at_level_ = key == "level" || key == "severity";
-    at_message_ = key == "log" || key == "message" || key == "MESSAGE" || key == "msg" || key == "textPayload";
+    at_message_ = key == "log" || key == "message" || key == "MESSAGE" || key == "msg" || key == "textPayload" ||
+                  (key == "data" && names_stream_);
+    names_stream_ |= key == "stream_name";
     return true;
   }
 
@@ -29,6 +32,7 @@ class MessageFinder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mes
     const std::string_view value(text, size);
     if (at_level_) is_error = value == "error" || value == "ERROR" || value == "fatal" || value == "FATAL";
     if (at_message_) message.emplace(value);
+    if (!at_message_ && Contains(value, "\n")) passages.append(value).push_back('\n');
     return !at_message_;
   }
 
@@ -38,19 +42,26 @@ class MessageFinder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mes
   }
 
   std::optional<std::string> message;
+  // The other values that have several lines.
+  std::string passages;
   bool is_error = false;
 
  private:
   bool at_message_ = false;
   bool at_level_ = false;
+  bool names_stream_ = false;
 };
 
-bool UnpackJson(Lines& lines, Line& line) {
-  const std::string_view text = lines.Text(line);
-  rapidjson::MemoryStream stream(text.data(), text.size());
+// `object` may be a view of the line.
+bool UnpackJson(std::string_view object, Lines& lines, Line& line) {
+  rapidjson::MemoryStream stream(object.data(), object.size());
   thread_local rapidjson::Reader reader;
   MessageFinder finder;
   reader.Parse<rapidjson::kParseIterativeFlag>(stream, finder);
+  // A log that is one record wraps a command's output, under whatever name.
+  if (lines.all().size() == 1 && !finder.passages.empty()) {
+    finder.message = finder.passages + finder.message.value_or("");
+  }
   if (!finder.message) return false;
   std::string& message = *finder.message;
   while (message.ends_with('\n') || message.ends_with('\r')) message.pop_back();
@@ -59,6 +70,34 @@ bool UnpackJson(Lines& lines, Line& line) {
   // A structured logger's message need not say that it is an error.
   lines.Replace(line, finder.is_error ? "ERROR: " + message : message);
   return true;
+}
+
+// Kaggle writes a list with a record on each line, after the bracket or the comma.
+bool IsKaggleRecord(std::string_view text) {
+  return text.size() > 1 && text.substr(1).starts_with(R"({"stream_name":)");
+}
+
+// Of an indented record, as the clouds' command lines print them.
+bool IsMessageMember(std::string_view text) {
+  if (!text.starts_with("  ") || (!text.ends_with('"') && !text.ends_with("\","))) return false;
+  const std::string_view member = TrimLeft(text);
+  return member.starts_with(R"("message": ")") || member.starts_with(R"("textPayload": ")");
+}
+
+// CloudWatch's export starts each row with milliseconds since 1970.
+constexpr std::string_view kCsvTime = "9999999999999,";
+
+bool IsCsvRow(std::string_view text) {
+  return text.size() >= kCsvTime.size() && text[kCsvTime.size() - 1] == ',' && StartsWithShape(text, kCsvTime);
+}
+
+void UnpackCsvRow(Lines& lines, Line& line) {
+  std::string_view message = lines.Text(line).substr(kCsvTime.size());
+  if (!message.starts_with('"')) return lines.Narrow(line, message);
+  message.remove_prefix(1);
+  // A message that holds a line end closes its quotation on a later line.
+  if (std::ranges::count(message, '"') % 2 == 1) message = message.substr(0, message.rfind('"'));
+  lines.Replace(line, ReplaceAll(message, "\"\"", "\""));
 }
 
 bool UnpackJobAndStep(Lines& lines, Line& line) {
@@ -83,10 +122,33 @@ bool IsToolCode(std::string_view text) {
 
 }  // namespace
 
+bool MayBeRecord(std::string_view text) {
+  return text.starts_with("{\"") || IsKaggleRecord(text) || IsMessageMember(text) || IsCsvRow(text);
+}
+
 bool UnpackCollectorRecord(Lines& lines, Line& line) {
   const std::string_view text = lines.Text(line);
-  if (text.starts_with("{\"") && text.ends_with('}')) return UnpackJson(lines, line);
+  if (text.starts_with("{\"") && text.ends_with('}')) return UnpackJson(text, lines, line);
+  if (IsKaggleRecord(text)) return UnpackJson(text.substr(1), lines, line);
+  if (IsMessageMember(text)) return UnpackJson(std::string("{").append(text), lines, line);
+  if (IsCsvRow(text)) {
+    UnpackCsvRow(lines, line);
+    return true;
+  }
   return line.HoldsAny(Line::kTab) && !text.starts_with('\t') && UnpackJobAndStep(lines, line);
+}
+
+void DropOtherMembers(Lines& lines) {
+  // Fewer may be a server's answer, whose other members matter.
+  constexpr int kLeastRecords = 3;
+  const auto is_json = [&](const Line& line) {
+    const std::string_view text = TrimLeft(lines.Text(line));
+    return text.empty() || IsOneOf(text.front(), "{}[]\"");
+  };
+  const auto is_message = [&](const Line& line) { return IsMessageMember(lines.Text(line)); };
+  if (std::ranges::all_of(lines.all(), is_json) && std::ranges::count_if(lines.all(), is_message) >= kLeastRecords) {
+    std::erase_if(lines.all(), std::not_fn(is_message));
+  }
 }
 
 void RestoreErrorListRow(Lines& lines, Line& line) {

@@ -35,7 +35,7 @@ void Narrow(Block& block) {
 bool IsCollected(const Lines& lines) {
   const auto is_collected = [&](const Line& line) {
     const std::string_view text = lines.Text(line);
-    return text.empty() || text.starts_with("{\"") || WithoutOuterPrefix(text).text.size() < text.size();
+    return text.empty() || MayBeRecord(text) || WithoutOuterPrefix(text).text.size() < text.size();
   };
   return std::ranges::all_of(lines.all(), is_collected);
 }
@@ -74,7 +74,7 @@ void Peel(Lines& lines, Line& line) {
 // False for most lines, and only where Peel would change nothing.
 bool MayNeedPeeling(const Lines& lines, const Line& line) {
   const std::string_view text = lines.Text(line);
-  return line.HoldsAny(~(Line::kNonAscii | Line::kReturn)) || text.starts_with('{') || MayHavePrefix(text) ||
+  return line.HoldsAny(~(Line::kNonAscii | Line::kReturn)) || MayBeRecord(text) || MayHavePrefix(text) ||
          HasShownCodes(text);
 }
 
@@ -108,6 +108,7 @@ Repaired Repair(Block block, const std::string& encoding, Reading reading, const
   own.line_ends = own.end - own.begin - (ends_in_line ? 1 : 0);
   // A byte order mark takes no column, so it must go before the line is measured.
   if (!lines.all().empty()) lines.Narrow(lines.all().front(), WithoutByteOrderMark(lines.Text(lines.all().front())));
+  DropOtherMembers(lines);
 
   const Seam doubt = MayBeWrappedWhole(lines) ? UnwrapOutside(lines, reading, hides_failure) : Seam::kNewLine;
   DecodeCodePage(lines, encoding);

@@ -91,6 +91,32 @@ TEST(Records, JsonLinesGiveTheirMessage) {
               ElementsAre(R"(1: error: "C:\x")", R"(2: {"other":"record"})"));
 }
 
+TEST(Records, ALoneOneGivesTheOutputThatItWraps) {
+  const std::string record = R"({"status":"failed","stdout":"a\nb","stderr":"c\n"})";
+  EXPECT_THAT(RepairedLines(record), ElementsAre("1: a", "1: b", "1: c"));
+  EXPECT_THAT(RepairedLines("sample\n" + record), ElementsAre("1: sample", "2: " + record));
+}
+
+TEST(Records, KagglesLogGivesItsLines) {
+  EXPECT_THAT(RepairedLines(R"([{"stream_name":"stdout","time":1.5,"data":"one\n"})"
+                            "\n"
+                            R"(,{"stream_name":"stderr","time":2.5,"data":"\"two\"\n"})"),
+              ElementsAre("1: one", R"(2: "two")"));
+  EXPECT_THAT(RepairedLines("1.5s\t1\tone\n12.5s 2 two\n"), ElementsAre("1: one", "2: two"));
+  EXPECT_THAT(RepairedLines(R"({"data":"one"})"), ElementsAre(R"(1: {"data":"one"})"));
+}
+
+TEST(Records, CloudWatchsRowsGiveTheirMessage) {
+  EXPECT_THAT(RepairedLines("1700000000000,one\n1700000000001,\"File \"\"a\"\", line 2\"\n1700000000002,\"open\n"),
+              ElementsAre("1: one", R"(2: File "a", line 2)", "3: open"));
+}
+
+TEST(Records, IndentedOnesGiveTheirMessages) {
+  const std::string record = "  {\n    \"timestamp\": 1,\n    \"message\": \"a\\tb\",\n    \"id\": 2\n  },\n";
+  EXPECT_THAT(RepairedLines("[\n" + record + record + record + "]\n"), ElementsAre("4: a\tb", "9: a\tb", "14: a\tb"));
+  EXPECT_THAT(RepairedLines(record), ElementsAre("1: {", R"(2: "timestamp": 1,)", "3: a\tb", R"(4: "id": 2)", "5: },"));
+}
+
 TEST(Records, AStructuredErrorSaysThatItIsOne) {
   EXPECT_THAT(RepairedLines(R"({"level":"error","ts":1,"msg":"no GPU"})"), ElementsAre("1: ERROR: no GPU"));
   EXPECT_THAT(RepairedLines(R"({"level":"info","msg":"no GPU"})"), ElementsAre("1: no GPU"));
