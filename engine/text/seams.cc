@@ -71,12 +71,16 @@ bool FillsTheWidth(std::string_view line) {
          (IsOneOf(line.front(), "|+") || (IsOneOf(line.front(), "=-_*#!") && line[1] == line[0]));
 }
 
-// "src/a.cc:12:", "a.cu(12):" and "a.obj : error", but not the end of a path that began on the line before.
+// "src/a.cc:12:", "a.cu(12):", "a.obj : error" and "g++: error:", but not the end of a path that began on the line
+// before.
 bool StartsWithLocation(std::string_view line, std::string_view next) {
-  constexpr auto kLocations = std::to_array<std::string_view>(
-      {"*:#:", "*(#):", "*(#,#):", "* : error ", "* : fatal error ", "* : warning "});
-  if (!Contains(FirstWord(next), ".")) return false;
-  const bool located = std::ranges::any_of(kLocations, [&](auto shape) { return StartsWithShape(next, shape); });
+  const auto starts_with_any = [&](std::initializer_list<std::string_view> shapes) {
+    return std::ranges::any_of(shapes, [&](std::string_view shape) { return StartsWithShape(next, shape); });
+  };
+  const std::string_view word = FirstWord(next);
+  const bool located = Contains(word, ".")
+                           ? starts_with_any({"*:#:", "*(#):", "*(#,#):", "* : error ", "* : fatal ", "* : warning "})
+                           : word.ends_with(':') && IsLetter(word.front()) && starts_with_any({"*: error: "});
   const size_t space = line.rfind(' ');
   return located && space != std::string_view::npos && line.find_first_of("/\\", space) == std::string_view::npos;
 }

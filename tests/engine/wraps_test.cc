@@ -101,6 +101,14 @@ TEST(HardWraps, TheLinkersNextMessageIsNoContinuation) {
   EXPECT_THAT(RepairedLines(Wrapped("linking C:\\" + std::string(108, 'x') + error, 119)), SizeIs(1));
 }
 
+TEST(HardWraps, EquallyLongLinesBeforeAProgramsErrorAreNone) {
+  const auto attempt = [](const std::string& line, const std::string& file) {
+    return "make_ops.sh: " + line + ": make_ops.sh: /usr/local/cuda-10.0/bin/nvcc: not found\ng++: error: " + file +
+           ": No such file\n";
+  };
+  EXPECT_THAT(RepairedLines(attempt("10", "first.o") + attempt("13", "other.o")), SizeIs(4));
+}
+
 TEST(HardWraps, ALoneBreakIsJoinedWhenThatShowsAKnownMessage) {
   const std::string message =
       "the launch of the first kernel failed: no kernel image is available for execution on the device";
