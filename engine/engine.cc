@@ -125,8 +125,7 @@ class Engine::Run final : public Diagnosis {
 
   // A run of many small files keeps the cores busy with a log each, where nothing needs their blocks in order.
   bool MayReadAside() const {
-    return !logs_.empty() && scanning_.empty() && !briefing_ && !header_.baseline &&
-           !header_.facts_only;
+    return !logs_.empty() && scanning_.empty() && !briefing_ && !header_.baseline && !header_.facts_only;
   }
 
   void ReadAside() {

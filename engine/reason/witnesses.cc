@@ -109,11 +109,19 @@ bool HasRoot(const LogSummary& log) {
       log.failures, [](const Hit& hit) { return IsRoot(hit) || (hit.fate == Fate::kFatal && IsCancellation(hit)); });
 }
 
+// A catch-all on the line of a lost peer's message would otherwise stand as an error of its own.
+bool WordsALostPeer(const Hit& hit, const LogSummary& log) {
+  return !hit.is_specific() && std::ranges::any_of(log.failures, [&](const Hit& other) {
+    return other.line == hit.line && MayBeLostPeer(other) && (FollowsAWitness(other, log) || LostADeadPeer(other, log));
+  });
+}
+
 void MarkWitnesses(LogSummary& log) {
   for (Hit& hit : log.failures) {
     const Witness witness = hit.signature().witness;
     if (!hit.stands() || witness == Witness::kStop) continue;
-    if (witness == Witness::kNone && !FollowsAWitness(hit, log) && !LostADeadPeer(hit, log)) continue;
+    const bool is_secondhand = FollowsAWitness(hit, log) || LostADeadPeer(hit, log) || WordsALostPeer(hit, log);
+    if (witness == Witness::kNone && !is_secondhand) continue;
     hit.fate = Fate::kWitness;
     hit.reason = "it only reports that another process died or stalled";
   }

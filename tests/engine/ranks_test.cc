@@ -33,6 +33,12 @@ TEST(Ranks, FilesThatAreReadAtOnceKeepTheirOrder) {
   }
 }
 
+TEST(Ranks, AMessageAboutPeersKeepsItsLineUnderTheLaunchersHeading) {
+  const v1::Report report = Diagnose("-- Process 1 terminated with the following error:\n" +
+                                     Caught("RuntimeError: Detected mismatch between collectives on ranks."));
+  EXPECT_EQ(report.findings(0).signature(), "torch-ranks-differ");
+}
+
 TEST(Ranks, InterleavedTracebacksAreUntangled) {
   const std::vector<std::string> texts = {OfRank(0, Uncaught(kPeerLost)), OfRank(1, Uncaught(kPeerLost)),
                                           OfRank(2, Uncaught("Stop")), OfRank(3, Uncaught(kPeerLost))};
