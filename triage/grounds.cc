@@ -42,6 +42,10 @@ bool InstallsAnotherBuild(const v1::Hypothesis& hypothesis) {
 
 }  // namespace
 
+bool MayLackProjectsOwnPart(const v1::Finding& finding, const kb::Signature& signature) {
+  return NeedsOf(signature, reason::BestCause(finding)) == "known name" && !LacksKnownName(finding, signature);
+}
+
 std::string_view WhyGroundless(const Case& item, const kb::Signature& signature, const Conversation& conversation) {
   const v1::Finding& finding = item.answer.finding();
   const v1::Hypothesis& best = *reason::Candidates(finding).front();
@@ -58,7 +62,7 @@ std::string_view WhyGroundless(const Case& item, const kb::Signature& signature,
   if (is_ready_made && !is_own_build) return kReadyMade;
   if (needs == "own build" && !is_own_build && !InstallsAnotherBuild(best)) return "the reporter may not have built it";
   if (needs != "known name") return "";
-  if (!LacksKnownName(finding, signature)) return "what is missing may be the project's own";
+  if (MayLackProjectsOwnPart(finding, signature)) return "what is missing may be the project's own";
   return Holds(conversation.opening_prose(), "earlier release worked") ? "an earlier release worked" : "";
 }
 

@@ -9,6 +9,9 @@
 
 namespace culprit::triage {
 
+// Whether it says that something is missing which is not known to be installed apart.
+bool MayLackProjectsOwnPart(const v1::Finding& finding, const kb::Signature& signature);
+
 // Why the project may as well be at fault; empty when it cannot. The case has a finding of `signature`, with a cause.
 std::string_view WhyGroundless(const Case& item, const kb::Signature& signature, const Conversation& conversation);
 

@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "engine/reason/verdicts.h"
 #include "triage/causes.h"
+#include "triage/grounds.h"
 #include "triage/phrases.h"
 #include "triage/reading.h"
 #include "triage/words.h"
@@ -116,7 +117,8 @@ Words MarksOfCause(const v1::Finding& finding, const kb::Signature& signature, c
 
 Words MarksOf(const v1::Finding& finding, const kb::Signature& signature, const std::vector<v1::Fact>& facts) {
   if (finding.owner() == v1::OWNER_PROJECT) return MarksOfCrash(finding);
-  if (HasNoDuplicates(reason::BestCause(finding))) return {};
+  // An installation that failed in any way leaves the same part of the project missing.
+  if (HasNoDuplicates(reason::BestCause(finding)) || MayLackProjectsOwnPart(finding, signature)) return {};
   if (reason::IsDecided(finding)) return MarksOfCause(finding, signature, facts);
   // While a known message's cause is open, two reports of it may have different ones.
   return IsUnexplained(finding) ? MarksOfCrash(finding) : Words();

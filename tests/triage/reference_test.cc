@@ -40,6 +40,12 @@ TEST(Duplicates, NeedTheSameLibrarySymbolOrArchitecture) {
   EXPECT_FALSE(AreDuplicates(no_image + gpu + "12.0", no_image + gpu + "5.2"));
 }
 
+TEST(Duplicates, OfAMissingModuleNeedOneThatComesApart) {
+  const std::string missing = "ModuleNotFoundError: No module named ";
+  EXPECT_TRUE(AreDuplicates(missing + "'cv2'", missing + "'cv2'"));
+  EXPECT_FALSE(AreDuplicates(missing + "'acme2x'", missing + "'acme2x'"));
+}
+
 TEST(Duplicates, OfACheckedValueNeedTheSameOperator) {
   const auto reference = [](const std::string& title) {
     const std::string check = "F0910 15:09:01.000001 shape.cc:356] Check failed: rank < limit (9 vs. 4)\n";
