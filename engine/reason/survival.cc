@@ -167,7 +167,8 @@ class Judge {
   // Threads that die together mix their tracebacks, so one may have to speak for the others.
   bool IsThreadAtExit(const Hit& hit, const Trouble& trouble) const {
     const uint32_t closed_at = log_.ending.closed_at;
-    return closed_at != 0 && !run_failed_ && std::ranges::any_of(trouble.hits, [&](const Hit* part) {
+    if (closed_at == 0 || run_failed_) return false;
+    return std::ranges::any_of(trouble.hits, [&](const Hit* part) {
       const bool is_librarys = part->handling && part->handling->ended_thread && part->own_frame.empty();
       const bool follows_closing = closed_at < part->line && part->first_line <= closed_at + kOutlivedLines;
       return is_librarys && follows_closing && part->text_hash == hit.text_hash && !hit.is_uncaught();
