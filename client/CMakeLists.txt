@@ -16,6 +16,9 @@ embed_file(culprit_formats culprit_page_css ${CMAKE_CURRENT_SOURCE_DIR}/formats/
 add_library(culprit_issue_file STATIC triage/github_json.cc triage/issue_file.cc)
 target_link_libraries(culprit_issue_file PUBLIC culprit_triage)
 
+add_library(culprit_notebook STATIC input/byte_source.cc input/notebook.cc)
+target_link_libraries(culprit_notebook PUBLIC culprit_engine)
+
 add_library(culprit_client STATIC
   commands/comment.cc
   commands/diagnose.cc
@@ -32,13 +35,11 @@ add_library(culprit_client STATIC
   formats/github_step.cc
   formats/source_folders.cc
   input/archive_reader.cc
-  input/byte_source.cc
   input/decompressor.cc
   input/log_folder.cc
   input/log_names.cc
   input/log_reader.cc
   input/machine_json.cc
-  input/notebook.cc
   input/omissions.cc
   input/reading_progress.cc
   input/report_file.cc
@@ -101,7 +102,8 @@ add_library(culprit_client STATIC
   triage/rehearsal.cc
 )
 target_link_libraries(culprit_client
-  PUBLIC culprit_api culprit_engine culprit_fix culprit_formats culprit_issue_file culprit_probe culprit_triage
+  PUBLIC culprit_api culprit_engine culprit_fix culprit_formats culprit_issue_file culprit_notebook culprit_probe
+    culprit_triage
   PRIVATE culprit_grpc culprit_tables deps::archive deps::pcre2)
 
 target_link_libraries(culprit_client PRIVATE culprit_mcp_proto deps::re2)

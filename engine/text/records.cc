@@ -95,8 +95,10 @@ void UnpackCsvRow(Lines& lines, Line& line) {
   std::string_view message = lines.Text(line).substr(kCsvTime.size());
   if (!message.starts_with('"')) return lines.Narrow(line, message);
   message.remove_prefix(1);
-  // A message that holds a line end closes its quotation on a later line.
-  if (std::ranges::count(message, '"') % 2 == 1) message = message.substr(0, message.rfind('"'));
+  // Quotation marks inside are doubled. A message that holds a line end is closed on a later line.
+  size_t end = message.find('"');
+  while (end != std::string_view::npos && message.substr(end).starts_with("\"\"")) end = message.find('"', end + 2);
+  message = message.substr(0, end);
   lines.Replace(line, ReplaceAll(message, "\"\"", "\""));
 }
 

@@ -107,7 +107,7 @@ TEST(Records, KagglesLogGivesItsLines) {
 }
 
 TEST(Records, CloudWatchsRowsGiveTheirMessage) {
-  EXPECT_THAT(RepairedLines("1700000000000,one\n1700000000001,\"File \"\"a\"\", line 2\"\n1700000000002,\"open\n"),
+  EXPECT_THAT(RepairedLines("1700000000000,one\n1700000000001,\"File \"\"a\"\", line 2\",web\n1700000000002,\"open\n"),
               ElementsAre("1: one", R"(2: File "a", line 2)", "3: open"));
 }
 

@@ -2,7 +2,8 @@ option(CULPRIT_FUZZ "Link the fuzz targets with libFuzzer; the fuzz preset sets 
 
 if(CULPRIT_FUZZ)
   # RapidJSON 1.1 adds an offset to a null pointer whenever its stack is empty.
-  set(json_users base/json.cc client/triage/github_json.cc engine/knowledge/toml_json.cc engine/text/records.cc)
+  set(json_users base/json.cc client/input/notebook.cc client/triage/github_json.cc engine/knowledge/toml_json.cc
+    engine/text/records.cc)
   list(TRANSFORM json_users PREPEND ${PROJECT_SOURCE_DIR}/)
   set_property(SOURCE ${json_users} TARGET_DIRECTORY culprit_base culprit_engine culprit_issue_file culprit_kb_compiler
     APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
@@ -31,6 +32,7 @@ fuzz_target(binaries culprit_probe_parsers)
 fuzz_target(commands culprit_probe_project)
 fuzz_target(diagnosis culprit_formats deps::pugixml)
 fuzz_target(dlls culprit_probe_parsers)
+fuzz_target(notebooks culprit_notebook)
 fuzz_target(probe_reports culprit_formats culprit_probe_parsers)
 fuzz_target(repair)
 fuzz_target(signatures)
