@@ -65,6 +65,7 @@ add_library(culprit_engine STATIC
   text/terminal_codes.cc
   text/to_utf8.cc
   text/wide_text.cc
+  text/windows_records.cc
   text/wrapped_blocks.cc
   text/wrapped_passages.cc
 )

@@ -1,17 +1,16 @@
 #include "engine/text/records.h"
 
-#include <fmt/core.h>
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
 #include <algorithm>
+#include <charconv>
 #include <functional>
 #include <optional>
 
 #include "base/strings.h"
-#include "base/utf8.h"
-#include "engine/text/prefixes.h"
 #include "engine/text/shapes.h"
+#include "engine/text/to_utf8.h"
 
 namespace culprit::text {
 namespace {
@@ -52,6 +51,13 @@ class MessageFinder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mes
   bool names_stream_ = false;
 };
 
+// The parts of a message of several lines share one physical line, as carriage returns' do.
+void ReplaceWithLines(std::string message, Lines& lines, Line& line) {
+  while (message.ends_with('\n') || message.ends_with('\r')) message.pop_back();
+  std::ranges::replace(message, '\n', '\r');
+  lines.Replace(line, message);
+}
+
 // `object` may be a view of the line.
 bool UnpackJson(std::string_view object, Lines& lines, Line& line) {
   rapidjson::MemoryStream stream(object.data(), object.size());
@@ -63,12 +69,8 @@ bool UnpackJson(std::string_view object, Lines& lines, Line& line) {
     finder.message = finder.passages + finder.message.value_or("");
   }
   if (!finder.message) return false;
-  std::string& message = *finder.message;
-  while (message.ends_with('\n') || message.ends_with('\r')) message.pop_back();
-  // The parts of a message of several lines share one physical line, as carriage returns' do.
-  std::ranges::replace(message, '\n', '\r');
   // A structured logger's message need not say that it is an error.
-  lines.Replace(line, finder.is_error ? "ERROR: " + message : message);
+  ReplaceWithLines((finder.is_error ? "ERROR: " : "") + *finder.message, lines, line);
   return true;
 }
 
@@ -91,15 +93,43 @@ bool IsCsvRow(std::string_view text) {
   return text.size() >= kCsvTime.size() && text[kCsvTime.size() - 1] == ',' && StartsWithShape(text, kCsvTime);
 }
 
-void UnpackCsvRow(Lines& lines, Line& line) {
+bool UnpackCsvRow(Lines& lines, Line& line) {
   std::string_view message = lines.Text(line).substr(kCsvTime.size());
-  if (!message.starts_with('"')) return lines.Narrow(line, message);
+  lines.Narrow(line, message);
+  if (!message.starts_with('"')) return true;
   message.remove_prefix(1);
   // Quotation marks inside are doubled. A message that holds a line end is closed on a later line.
   size_t end = message.find('"');
   while (end != std::string_view::npos && message.substr(end).starts_with("\"\"")) end = message.find('"', end + 2);
   message = message.substr(0, end);
   lines.Replace(line, ReplaceAll(message, "\"\"", "\""));
+  return true;
+}
+
+// What Python prints of a command's captured output: b'first\nsecond\n'.
+bool IsBytesLiteral(std::string_view text) {
+  const bool is_quoted = text.size() > 2 && text[0] == 'b' && IsOneOf(text[1], "'\"") && text.back() == text[1];
+  return is_quoted && Contains(text, "\\n");
+}
+
+bool UnpackBytesLiteral(Lines& lines, Line& line) {
+  const std::string_view text = lines.Text(line).substr(2, line.size - 3);
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '\\' || at + 1 == text.size()) {
+      bytes += text[at];
+    } else if (const char mark = text[++at]; mark == 'x') {
+      const std::string_view digits = text.substr(at + 1, 2);
+      uint8_t byte = '?';
+      std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16);
+      bytes += static_cast<char>(byte);
+      at += digits.size();
+    } else {
+      bytes += IsOneOf(mark, "nr") ? '\n' : mark == 't' ? '\t' : mark;
+    }
+  }
+  ReplaceWithLines(AsUtf8(bytes), lines, line);
+  return true;
 }
 
 bool UnpackJobAndStep(Lines& lines, Line& line) {
@@ -113,19 +143,11 @@ bool UnpackJobAndStep(Lines& lines, Line& line) {
   return true;
 }
 
-constexpr size_t kCodeDigits = 4;
-
-// C1083, LNK2019, MSB3721.
-bool IsToolCode(std::string_view text) {
-  return text.size() > kCodeDigits && text.size() <= kCodeDigits + 3 &&
-         std::ranges::all_of(text.substr(0, text.size() - kCodeDigits), IsUpper) &&
-         std::ranges::all_of(text.substr(text.size() - kCodeDigits), IsDigit);
-}
-
 }  // namespace
 
 bool MayBeRecord(std::string_view text) {
-  return text.starts_with("{\"") || IsKaggleRecord(text) || IsMessageMember(text) || IsCsvRow(text);
+  return text.starts_with("{\"") || IsKaggleRecord(text) || IsMessageMember(text) || IsCsvRow(text) ||
+         IsBytesLiteral(text);
 }
 
 bool UnpackCollectorRecord(Lines& lines, Line& line) {
@@ -133,10 +155,8 @@ bool UnpackCollectorRecord(Lines& lines, Line& line) {
   if (text.starts_with("{\"") && text.ends_with('}')) return UnpackJson(text, lines, line);
   if (IsKaggleRecord(text)) return UnpackJson(text.substr(1), lines, line);
   if (IsMessageMember(text)) return UnpackJson(std::string("{").append(text), lines, line);
-  if (IsCsvRow(text)) {
-    UnpackCsvRow(lines, line);
-    return true;
-  }
+  if (IsCsvRow(text)) return UnpackCsvRow(lines, line);
+  if (IsBytesLiteral(text)) return UnpackBytesLiteral(lines, line);
   return line.HoldsAny(Line::kTab) && !text.starts_with('\t') && UnpackJobAndStep(lines, line);
 }
 
@@ -150,41 +170,6 @@ void DropOtherMembers(Lines& lines) {
   const auto is_message = [&](const Line& line) { return IsMessageMember(lines.Text(line)); };
   if (std::ranges::all_of(lines.all(), is_json) && std::ranges::count_if(lines.all(), is_message) >= kLeastRecords) {
     std::erase_if(lines.all(), std::not_fn(is_message));
-  }
-}
-
-void RestoreErrorListRow(Lines& lines, Line& line) {
-  const std::string_view text = lines.Text(line);
-  const size_t tab = text.find('\t');
-  if (tab == std::string_view::npos) return;
-  const std::string_view first = text.substr(0, tab);
-  const bool lacks_severity = IsToolCode(first);
-  if (!lacks_severity && !IsToolCode(text.substr(tab + 1, text.find('\t', tab + 1) - tab - 1))) return;
-
-  enum Column { kSeverity, kCode, kMessage, kProject, kFile, kLine, kCount };
-  std::vector<std::string_view> cells = Split(text, '\t');
-  // People leave out the first column, and MSVC numbers its warnings from 4000.
-  if (lacks_severity) cells.insert(cells.begin(), first[first.size() - kCodeDigits] < '4' ? "error" : "warning");
-  cells.resize(kCount);
-  if (lacks_severity && !ParseInteger(cells[kLine])) return;
-  const std::string place =
-      cells[kLine].empty() ? std::string(cells[kFile]) : fmt::format("{}({})", cells[kFile], cells[kLine]);
-  lines.Replace(line, fmt::format("{}{}{} {}: {}", place, place.empty() ? "" : ": ", ToLower(cells[kSeverity]),
-                                  cells[kCode], cells[kMessage]));
-}
-
-void UnpackPowerShellRecords(Lines& lines) {
-  constexpr size_t kLongestRecord = 16;
-  std::vector<Line>& all = lines.all();
-  for (size_t last = 0; last < all.size(); ++last) {
-    if (!lines.Text(all[last]).ends_with(": NativeCommandError")) continue;
-    for (size_t i = last; i-- > last - std::min(last, kLongestRecord);) {
-      const std::string_view text = lines.Text(all[i]);
-      const size_t colon = text.find(" : ");
-      if (colon == std::string_view::npos || text.find(' ') != colon) continue;
-      lines.Narrow(all[i], WithoutDecoration(text.substr(colon + 3)));
-      break;
-    }
   }
 }
 

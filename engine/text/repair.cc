@@ -12,6 +12,7 @@
 #include "engine/text/records.h"
 #include "engine/text/terminal_codes.h"
 #include "engine/text/wide_text.h"
+#include "engine/text/windows_records.h"
 
 namespace culprit::text {
 namespace {

@@ -97,6 +97,12 @@ TEST(Records, ALoneOneGivesTheOutputThatItWraps) {
   EXPECT_THAT(RepairedLines("sample\n" + record), ElementsAre("1: sample", "2: " + record));
 }
 
+TEST(Records, PythonsBytesGiveTheirLines) {
+  EXPECT_THAT(RepairedLines(R"(b'\x1b[0mC:\\new: \xe2\x80\x98a\'\r\n\tb\n')"),
+              ElementsAre("1: C:\\new: \u2018a'", "1: b"));
+  EXPECT_THAT(RepairedLines("b'abc'"), ElementsAre("1: b'abc'"));
+}
+
 TEST(Records, KagglesLogGivesItsLines) {
   EXPECT_THAT(RepairedLines(R"([{"stream_name":"stdout","time":1.5,"data":"one\n"})"
                             "\n"
