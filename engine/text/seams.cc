@@ -18,6 +18,7 @@ constexpr auto kLineStarts = std::to_array<std::string_view>({
     "[#/#]",
     "make:",
     "make[#]",
+    "make (e=",
     "gmake",
     "ninja:",
     "CMake *",
