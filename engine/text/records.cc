@@ -146,8 +146,19 @@ bool UnpackJobAndStep(Lines& lines, Line& line) {
 }  // namespace
 
 bool MayBeRecord(std::string_view text) {
-  return text.starts_with("{\"") || IsKaggleRecord(text) || IsMessageMember(text) || IsCsvRow(text) ||
-         IsBytesLiteral(text);
+  switch (text.empty() ? '\0' : text.front()) {
+    case '{':
+      return text.starts_with("{\"");
+    case '[':
+    case ',':
+      return IsKaggleRecord(text);
+    case ' ':
+      return IsMessageMember(text);
+    case 'b':
+      return IsBytesLiteral(text);
+    default:
+      return IsCsvRow(text);
+  }
 }
 
 bool UnpackCollectorRecord(Lines& lines, Line& line) {

@@ -72,18 +72,21 @@ bool FillsTheWidth(std::string_view line) {
          (IsOneOf(line.front(), "|+") || (IsOneOf(line.front(), "=-_*#!") && line[1] == line[0]));
 }
 
-// "src/a.cc:12:", "a.cu(12):", "a.obj : error" and "g++: error:", but not the end of a path that began on the line
-// before.
+// "src/a.cc:12:", "a.cu(12):", "a.obj : error" and "g++: error:".
+bool StartsLikeADiagnostic(std::string_view text) {
+  const std::string_view word = FirstWord(text);
+  const std::string_view rest = text.substr(word.size());
+  if (!Contains(word, ".")) return word.ends_with(':') && IsLetter(word.front()) && rest.starts_with(" error: ");
+  if (rest.starts_with(" : error ") || rest.starts_with(" : fatal ") || rest.starts_with(" : warning ")) return true;
+  return Contains(word, ":") &&
+         (StartsWithShape(text, "*:#:") || StartsWithShape(text, "*(#):") || StartsWithShape(text, "*(#,#):"));
+}
+
+// But not with the end of a path that began on the line before.
 bool StartsWithLocation(std::string_view line, std::string_view next) {
-  const auto starts_with_any = [&](std::initializer_list<std::string_view> shapes) {
-    return std::ranges::any_of(shapes, [&](std::string_view shape) { return StartsWithShape(next, shape); });
-  };
-  const std::string_view word = FirstWord(next);
-  const bool located = Contains(word, ".")
-                           ? starts_with_any({"*:#:", "*(#):", "*(#,#):", "* : error ", "* : fatal ", "* : warning "})
-                           : word.ends_with(':') && IsLetter(word.front()) && starts_with_any({"*: error: "});
+  if (!StartsLikeADiagnostic(next)) return false;
   const size_t space = line.rfind(' ');
-  return located && space != std::string_view::npos && line.find_first_of("/\\", space) == std::string_view::npos;
+  return space != std::string_view::npos && line.find_first_of("/\\", space) == std::string_view::npos;
 }
 
 bool StartsNewLine(std::string_view line, std::string_view next) {
