@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "engine/knowledge/precedence.h"
 #include "engine/match/line_shapes.h"
+#include "engine/reason/skeleton.h"
 
 namespace culprit::reason {
 namespace {
@@ -75,6 +77,22 @@ bool IsLastException(const Hit& hit, const LogSummary& log) {
          shape::Has(hit.text(), shape::kExceptionName);
 }
 
+// People append one run after another to a file. A new start prints many quiet lines before the last run's death.
+bool EndsALaterRun(const Hit& other, const Hit& hit, const LogSummary& log) {
+  constexpr uint32_t kStartUpLines = 100;
+  const bool is_death = other.fate == Fate::kFatal && other.is_uncaught() && !other.is_wrapper();
+  if (!hit.is_uncaught() || !is_death || other.first_line < hit.last_line + kStartUpLines) return false;
+  // A script's next step fails for want of what the dead one should have made.
+  if (shape::Has(other.text(), shape::kMissingResult) || Contains(other.text(), "No such file")) return false;
+  const auto is_just_before = [&](const Hit& third) {
+    return third.burst < other.burst && third.last_line + kStartUpLines > other.first_line && !third.is_warning();
+  };
+  const auto repeats_it = [&](const Hit& third) {
+    return third.burst == other.burst && Skeleton(third.text()) == Skeleton(hit.text());
+  };
+  return std::ranges::none_of(log.failures, is_just_before) && std::ranges::none_of(log.failures, repeats_it);
+}
+
 // With the catch-alls that match the same message.
 void SetAside(uint32_t first_line, std::string_view reason, LogSummary& log) {
   for (Hit& hit : log.failures) {
@@ -92,6 +110,8 @@ void FindAsides(LogSummary& log) {
       if (hit.fate != Fate::kFatal || hit.gives_way) break;
       const std::string_view reason = WhyItGivesWay(hit, other);
       if (!reason.empty()) SetAside(hit.first_line, reason, log);
+      if (EndsALaterRun(other, hit, log))
+        SetAside(hit.first_line, "a later run in the same file died of another error", log);
       if (other.line > hit.last_line + kApartLines && !MayLeadTo(hit, other) && IsLastException(other, log) &&
           IsRepeatedAsWarning(hit, log)) {
         SetAside(hit.first_line, "it was only a warning, and the log ends on a later exception", log);

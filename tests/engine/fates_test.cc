@@ -212,6 +212,15 @@ TEST(Asides, ALoggedTracebackGivesWayToAFaultThatItCannotExplain) {
   EXPECT_EQ(Blamed(logged + Uncaught("RuntimeError: the engine did not start")).at(0), kOutOfMemory);
 }
 
+TEST(Asides, ARunsDeathGivesWayToThatOfTheRunAppendedAfterIt) {
+  const std::string first = Uncaught(kOutOfMemory);
+  const std::string own_fault = "ValueError: the rate must be positive";
+  EXPECT_EQ(Blamed(first + Loading(120) + Uncaught(own_fault)).at(0), own_fault);
+  EXPECT_EQ(Blamed(first + Loading(60) + Uncaught(own_fault)).at(0), kOutOfMemory);
+  EXPECT_EQ(Blamed(first + Loading(120) + Uncaught("OSError: No such file: 'last.bin'")).at(0), kOutOfMemory);
+  EXPECT_EQ(Diagnose(first + Loading(120) + first).findings(0).evidence(0).line(), 4);
+}
+
 TEST(Asides, ATypoAtThePromptGivesWay) {
   const auto typed = [](const std::string& error) {
     return ">>> f()\nTraceback (most recent call last):\n  File \"<stdin>\", line 1, in <module>\n" + error + "\n";
