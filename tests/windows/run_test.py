@@ -94,8 +94,10 @@ class Output(RunTest):
         steps = ["say", "1", "complain", "2"] * 50
         apart = self.culprit("run", self.tool, *steps)
         self.assertEqual((apart.out, apart.err), ("1\n" * 50, "2\n" * 50))
-        self.write("together.bat", f"@{self.run_line} tool {' '.join(steps)} 2>&1")
-        self.assertEqual(self.execute("cmd", "/c", "together.bat").out, "1\n2\n" * 50)
+        # A batch file is read in the OEM code page, which may lack the letters of the program's path.
+        self.write("together.bat", f"@%1 run tool {' '.join(steps)} 2>&1")
+        together = self.execute("cmd", "/c", "together.bat", harness.windows_path(harness.culprit))
+        self.assertEqual(together.out, "1\n2\n" * 50)
 
     def test_a_failure_is_diagnosed(self):
         result = self.culprit("run", self.tool, "complain", FAILURE, "exit", "3")
