@@ -62,7 +62,7 @@ std::string_view WhyGroundless(const Case& item, const kb::Signature& signature,
   if (is_ready_made && !is_own_build) return kReadyMade;
   if (needs == "own build" && !is_own_build && !InstallsAnotherBuild(best)) return "the reporter may not have built it";
   if (needs != "known name") return "";
-  if (MayLackProjectsOwnPart(finding, signature)) return "what is missing may be the project's own";
+  if (!LacksKnownName(finding, signature)) return "what is missing may be the project's own";
   return Holds(conversation.opening_prose(), "earlier release worked") ? "an earlier release worked" : "";
 }
 

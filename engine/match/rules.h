@@ -26,7 +26,7 @@ bool Capture(const RE2& regex, std::string_view text, Captures& captures, size_t
 class Regex {
  public:
   // The pattern must outlive it.
-  explicit Regex(std::string_view pattern) : pattern_(pattern) {}
+  explicit Regex(const std::string& pattern) : pattern_(pattern) {}
 
   const RE2& Compiled() const {
     std::call_once(once_, [&] { compiled_.emplace(pattern_); });
@@ -34,7 +34,7 @@ class Regex {
   }
 
  private:
-  const std::string_view pattern_;
+  const std::string& pattern_;
   mutable std::once_flag once_;
   mutable std::optional<RE2> compiled_;
 };

@@ -87,8 +87,8 @@ bool EndsALaterRun(const Hit& other, const Hit& hit, const LogSummary& log) {
   const auto is_just_before = [&](const Hit& third) {
     return third.burst < other.burst && third.last_line + kStartUpLines > other.first_line && !third.is_warning();
   };
-  const auto repeats_it = [&](const Hit& third) {
-    return third.burst == other.burst && Skeleton(third.text()) == Skeleton(hit.text());
+  const auto repeats_it = [&, skeleton = Skeleton(hit.text())](const Hit& third) {
+    return third.burst == other.burst && Skeleton(third.text()) == skeleton;
   };
   return std::ranges::none_of(log.failures, is_just_before) && std::ranges::none_of(log.failures, repeats_it);
 }

@@ -109,10 +109,14 @@ bool HasRoot(const LogSummary& log) {
       log.failures, [](const Hit& hit) { return IsRoot(hit) || (hit.fate == Fate::kFatal && IsCancellation(hit)); });
 }
 
+bool IsSecondhand(const Hit& hit, const LogSummary& log) {
+  return FollowsAWitness(hit, log) || LostADeadPeer(hit, log);
+}
+
 // A catch-all on the line of a lost peer's message would otherwise stand as an error of its own.
 bool WordsALostPeer(const Hit& hit, const LogSummary& log) {
   return !hit.is_specific() && std::ranges::any_of(log.failures, [&](const Hit& other) {
-    return other.line == hit.line && MayBeLostPeer(other) && (FollowsAWitness(other, log) || LostADeadPeer(other, log));
+    return other.line == hit.line && MayBeLostPeer(other) && IsSecondhand(other, log);
   });
 }
 
@@ -120,8 +124,7 @@ void MarkWitnesses(LogSummary& log) {
   for (Hit& hit : log.failures) {
     const Witness witness = hit.signature().witness;
     if (!hit.stands() || witness == Witness::kStop) continue;
-    const bool is_secondhand = FollowsAWitness(hit, log) || LostADeadPeer(hit, log) || WordsALostPeer(hit, log);
-    if (witness == Witness::kNone && !is_secondhand) continue;
+    if (witness == Witness::kNone && !IsSecondhand(hit, log) && !WordsALostPeer(hit, log)) continue;
     hit.fate = Fate::kWitness;
     hit.reason = "it only reports that another process died or stalled";
   }

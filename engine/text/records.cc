@@ -143,31 +143,36 @@ bool UnpackJobAndStep(Lines& lines, Line& line) {
   return true;
 }
 
-}  // namespace
+enum class Record { kNone, kJson, kKaggle, kMember, kCsvRow, kBytes };
 
-bool MayBeRecord(std::string_view text) {
+Record RecordOf(std::string_view text) {
   switch (text.empty() ? '\0' : text.front()) {
     case '{':
-      return text.starts_with("{\"");
+      return text.starts_with("{\"") ? Record::kJson : Record::kNone;
     case '[':
     case ',':
-      return IsKaggleRecord(text);
+      return IsKaggleRecord(text) ? Record::kKaggle : Record::kNone;
     case ' ':
-      return IsMessageMember(text);
+      return IsMessageMember(text) ? Record::kMember : Record::kNone;
     case 'b':
-      return IsBytesLiteral(text);
+      return IsBytesLiteral(text) ? Record::kBytes : Record::kNone;
     default:
-      return IsCsvRow(text);
+      return IsCsvRow(text) ? Record::kCsvRow : Record::kNone;
   }
 }
 
+}  // namespace
+
+bool MayBeRecord(std::string_view text) { return RecordOf(text) != Record::kNone; }
+
 bool UnpackCollectorRecord(Lines& lines, Line& line) {
   const std::string_view text = lines.Text(line);
-  if (text.starts_with("{\"") && text.ends_with('}')) return UnpackJson(text, lines, line);
-  if (IsKaggleRecord(text)) return UnpackJson(text.substr(1), lines, line);
-  if (IsMessageMember(text)) return UnpackJson(std::string("{").append(text), lines, line);
-  if (IsCsvRow(text)) return UnpackCsvRow(lines, line);
-  if (IsBytesLiteral(text)) return UnpackBytesLiteral(lines, line);
+  const Record record = RecordOf(text);
+  if (record == Record::kJson && text.ends_with('}')) return UnpackJson(text, lines, line);
+  if (record == Record::kKaggle) return UnpackJson(text.substr(1), lines, line);
+  if (record == Record::kMember) return UnpackJson(std::string("{").append(text), lines, line);
+  if (record == Record::kCsvRow) return UnpackCsvRow(lines, line);
+  if (record == Record::kBytes) return UnpackBytesLiteral(lines, line);
   return line.HoldsAny(Line::kTab) && !text.starts_with('\t') && UnpackJobAndStep(lines, line);
 }
 
