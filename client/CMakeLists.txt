@@ -16,8 +16,8 @@ embed_file(culprit_formats culprit_page_css ${CMAKE_CURRENT_SOURCE_DIR}/formats/
 add_library(culprit_issue_file STATIC triage/github_json.cc triage/issue_file.cc)
 target_link_libraries(culprit_issue_file PUBLIC culprit_triage)
 
-add_library(culprit_notebook STATIC input/byte_source.cc input/notebook.cc)
-target_link_libraries(culprit_notebook PUBLIC culprit_engine)
+add_library(culprit_documents STATIC input/byte_source.cc input/html_page.cc input/notebook.cc)
+target_link_libraries(culprit_documents PUBLIC culprit_engine)
 
 add_library(culprit_client STATIC
   commands/comment.cc
@@ -102,7 +102,7 @@ add_library(culprit_client STATIC
   triage/rehearsal.cc
 )
 target_link_libraries(culprit_client
-  PUBLIC culprit_api culprit_engine culprit_fix culprit_formats culprit_issue_file culprit_notebook culprit_probe
+  PUBLIC culprit_api culprit_engine culprit_fix culprit_formats culprit_issue_file culprit_documents culprit_probe
     culprit_triage
   PRIVATE culprit_grpc culprit_tables deps::archive deps::pcre2)
 

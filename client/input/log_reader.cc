@@ -10,6 +10,7 @@
 #include "base/os/folder.h"
 #include "client/input/archive_reader.h"
 #include "client/input/decompressor.h"
+#include "client/input/html_page.h"
 #include "client/input/log_folder.h"
 #include "client/input/machine_json.h"
 #include "client/input/notebook.h"
@@ -182,8 +183,13 @@ class LogReader::Input {
     if (IsNotebook(source)) return ReadNotebook(source, header);
     const std::optional<std::string> facts = header.facts_only ? ReadMachineJson(source, header.name) : std::nullopt;
     reader_.diagnosis_.BeginLog(header);
-    if (facts) reader_.diagnosis_.Write(*facts);
-    for (std::string_view bytes; !facts && !(bytes = source.Read()).empty();) reader_.diagnosis_.Write(bytes);
+    if (facts) {
+      reader_.diagnosis_.Write(*facts);
+    } else if (IsHtmlPage(source)) {
+      WritePageText(source, reader_.diagnosis_);
+    } else {
+      for (std::string_view bytes; !(bytes = source.Read()).empty();) reader_.diagnosis_.Write(bytes);
+    }
     return {};
   }
 

@@ -74,6 +74,24 @@ TEST_F(Inputs, ANotebookIsWhatItsCellsPrinted) {
               "it holds a value of more than 64 MiB");
 }
 
+TEST_F(Inputs, AWebPageIsItsText) {
+  folder_.Write("job.html", R"(<!DOCTYPE html>
+<html><head><script>if (a<b) throw "CUDA error: out of memory";
+</script></head><body><pre><span
+ class="red">Traceback</span> (most recent call last):<br>  File &quot;a.py&quot;, line 1, in <module>
+<b>ModuleNotFoundError</b>: No&nbsp;module named &#x27;caf&#233;&#39; &amp;lt; &no; < more</pre></body></html>
+)");
+  const Outcome outcome = Run("gzip <job.html | culprit --all");
+  EXPECT_THAT(outcome.out, HasSubstr("5 | ModuleNotFoundError: No module named 'café' &lt; &no; < more"));
+  EXPECT_THAT(outcome.out, HasSubstr(R"(4 | File "a.py", line 1, in <module>)"));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("memory")));
+}
+
+TEST_F(Inputs, WhatFollowsAWebPageIsReadAsItIs) {
+  folder_.Write("job.log", "<html><body>Moved</body></html>\n<script>\n" + std::string(kNoKernel));
+  ExpectFound("culprit job.log");
+}
+
 TEST_F(Inputs, WhatComesBeforeACutIsRead) {
   for (const char* pack : {"gzip -1 <early.log", "xz -0 <early.log", "zstd -q <early.log", "bzip2 -1 <early.log",
                            "tar c early.log", "tar cz early.log", "zip -q - early.log", "zip -q - early.log | gzip -1",

@@ -25,7 +25,7 @@ PARSERS = {
     "commands": ["probe/project/*.cc"],
     "diagnosis": ["engine/text/*.cc", "engine/reason/*.cc"],
     "dlls": [],
-    "notebooks": ["client/input/notebook.cc"],
+    "documents": ["client/input/html_page.cc", "client/input/notebook.cc"],
     "probe_reports": [],
     "repair": ["engine/text/*.cc"],
     "signatures": ["engine/knowledge/*.cc"],

@@ -1,6 +1,8 @@
-// Any bytes give the same outputs, and no more than they hold, however they arrive.
+// As a notebook or a web page, any bytes give the same text, and no more than they hold, however they arrive.
+#include <algorithm>
 #include <utility>
 
+#include "client/input/html_page.h"
 #include "client/input/notebook.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -37,14 +39,25 @@ std::pair<std::string, std::string> OutputsAndDamage(std::string_view notebook, 
   return {std::move(recorder.text), std::move(damage)};
 }
 
+std::string PageText(std::string_view page, size_t piece_size) {
+  Pieces source(page, piece_size);
+  Recorder recorder;
+  client::WritePageText(source, recorder);
+  return std::move(recorder.text);
+}
+
 }  // namespace
 }  // namespace culprit::test
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace culprit;
-  const std::string_view notebook = test::AsText(data, size);
-  const auto whole = test::OutputsAndDamage(notebook, size);
+  const std::string_view bytes = test::AsText(data, size);
+  const auto whole = test::OutputsAndDamage(bytes, size);
   test::Require(whole.first.size() <= size, "the outputs lie in their notebook");
-  test::Require(whole == test::OutputsAndDamage(notebook, 3), "the pieces' size changes nothing");
+  test::Require(whole == test::OutputsAndDamage(bytes, 3), "the pieces' size changes nothing");
+  const std::string text = test::PageText(bytes, size);
+  test::Require(text.size() <= size, "the text lies in its page");
+  test::Require(std::ranges::count(text, '\n') == std::ranges::count(bytes, '\n'), "a page keeps its lines");
+  test::Require(text == test::PageText(bytes, 3), "the pieces' size changes nothing");
   return 0;
 }
