@@ -6,8 +6,8 @@
 
 #include "base/privacy/clues.h"
 #include "base/privacy/secret_values.h"
-#include "base/privacy/table_patterns.h"
 #include "base/strings.h"
+#include "base/table_patterns.h"
 #include "kb/tables/secret_spelling.h"
 #include "kb/tables/secret_word.h"
 

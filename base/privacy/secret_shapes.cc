@@ -5,8 +5,8 @@
 
 #include "base/privacy/clues.h"
 #include "base/privacy/secret_values.h"
-#include "base/privacy/table_patterns.h"
 #include "base/strings.h"
+#include "base/table_patterns.h"
 #include "kb/tables/secret_shape.h"
 
 namespace culprit::privacy {

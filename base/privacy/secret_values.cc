@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/privacy/table_patterns.h"
 #include "base/strings.h"
+#include "base/table_patterns.h"
 #include "kb/tables/secret_lookalike.h"
 
 namespace culprit::privacy {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/table_patterns.h"
 #include "engine/reason/verdicts.h"
 #include "kb/tables/file_owner.h"
 #include "kb/tables/link_symbol.h"
@@ -42,7 +43,8 @@ v1::Owner OwnerOfCauses(const v1::Finding& finding) {
 
 std::optional<v1::Owner> ByPattern(std::string_view kind, const std::string& message) {
   for (const tables::Owner& row : tables::kOwner) {
-    if (row.kind == kind && RE2::PartialMatch(message, row.name.data())) return OwnerNamed(row.owner);
+    if (row.kind == kind && RE2::PartialMatch(message, PatternOf<tables::kOwner, &tables::Owner::name>(row)))
+      return OwnerNamed(row.owner);
   }
   return std::nullopt;
 }
@@ -60,7 +62,7 @@ bool LacksKnownLibrary(const v1::Finding& finding) {
       R"((?i:undefined (?:reference to|symbols?)|unresolved external symbol)(.*?)(?:referenced |$))"};
   return RE2::PartialMatch(lines, *kSymbol, &symbol) &&
          std::ranges::any_of(tables::kLinkSymbol, [&](const tables::LinkSymbol& library) {
-           return RE2::PartialMatch(symbol, library.pattern.data());
+           return RE2::PartialMatch(symbol, PatternOf<tables::kLinkSymbol, &tables::LinkSymbol::pattern>(library));
          });
 }
 
@@ -68,7 +70,8 @@ bool LacksKnownLibrary(const v1::Finding& finding) {
 bool IsInForeignFile(const v1::Finding& finding) {
   if (!finding.has_location()) return false;
   const auto* row = std::ranges::find_if(tables::kFileOwner, [&](const tables::FileOwner& owner) {
-    return RE2::PartialMatch(finding.location().file(), owner.pattern.data());
+    return RE2::PartialMatch(finding.location().file(),
+                             PatternOf<tables::kFileOwner, &tables::FileOwner::pattern>(owner));
   });
   if (row == std::end(tables::kFileOwner)) return false;
   return row->kind != "installed" || FamilyOf(BestCause(finding)) == "source";

@@ -8,9 +8,9 @@
 #include <mutex>
 #include <optional>
 
-namespace culprit::privacy {
+namespace culprit {
 
-// They match bytes, since a quotation's margin can end inside a character.
+// They match bytes, since a part of a line can end inside a character.
 template <const auto& kTable, auto kColumn>
 const RE2& PatternInRow(size_t row) {
   static std::array<std::once_flag, std::size(kTable)> compiled;
@@ -20,4 +20,10 @@ const RE2& PatternInRow(size_t row) {
   return *patterns[row];
 }
 
-}  // namespace culprit::privacy
+// `row` must lie in the table, and be no copy.
+template <const auto& kTable, auto kColumn>
+const RE2& PatternOf(const auto& row) {
+  return PatternInRow<kTable, kColumn>(&row - std::begin(kTable));
+}
+
+}  // namespace culprit
