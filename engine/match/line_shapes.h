@@ -20,6 +20,7 @@ inline const LazyRE2 kExceptionName = {PatternNamed("exception name")};
 inline const LazyRE2 kLogicError = {PatternNamed("logic error")};
 inline const LazyRE2 kMissingResult = {PatternNamed("missing result")};
 inline const LazyRE2 kImportError = {PatternNamed("import error")};
+inline const LazyRE2 kSystemError = {PatternNamed("system error")};
 inline const LazyRE2 kLogger = {PatternNamed("logger")};
 inline const LazyRE2 kErrorLevel = {PatternNamed("error level")};
 inline const LazyRE2 kFatalLevel = {PatternNamed("fatal level")};

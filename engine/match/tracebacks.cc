@@ -130,7 +130,7 @@ class Finder {
         reader.has_frame && lines_.all()[index].indentation > reader.frame_indentation && !is_misaligned;
     const bool ends_frames = reader.after_frames && lines_.all()[index].indentation < reader.frame_indentation;
     const bool is_exception = shape::Has(text, shape::kExceptionName) ||
-                              (ends_frames && shape::Has(text, shape::kAnyName) && !shape::Has(text, shape::kLogger));
+                              (ends_frames && shape::Has(text, shape::kAnyName) && !IsOtherOutput(index));
     if (reader.has_frame && !is_source && is_exception) return Close(reader, index);
     // A bare AssertionError leaves its statement to say what is wrong.
     if (is_source && reader.after_frames && !text.starts_with("assert ")) source_lines_.push_back(index);
@@ -139,6 +139,19 @@ class Finder {
     if (is_source && reader.open && text.starts_with("try: ")) reader.open->handling.uncaught = false;
     if (++reader.lines_after_frame == 1) reader.raises = text.starts_with("raise ");
     if (reader.lines_after_frame > kMostLinesAfterFrame) reader = {};
+  }
+
+  // A tool's "name: text" reads like an exception in lower case, but the traceback goes on below it.
+  bool IsOtherOutput(uint32_t index) const {
+    if (shape::Has(Text(index), shape::kLogger)) return true;
+    const std::vector<text::Line>& all = lines_.all();
+    const std::string_view name = Text(index).substr(0, Text(index).find(':'));
+    for (uint32_t below = index + 1; below < std::min<size_t>(all.size(), index + kMostLinesAfterFrame); ++below) {
+      const std::string_view text = Text(below);
+      if (text.empty() || text.starts_with(name) || text::AreOfDifferentProcesses(all[index], all[below])) continue;
+      return text.starts_with("File \"") || (Contains(text, "Error") && shape::Has(text, shape::kExceptionName));
+    }
+    return false;
   }
 
   // IPython quotes whole passages of source, so only the name tells where they end.
@@ -175,6 +188,8 @@ class Finder {
     const std::string_view earlier = Text(found_[reader.chain.back()].exception);
     if (reader.link != Reader::Link::kDuringHandling) return Sequel::kNone;
     if (shape::Has(earlier, shape::kImportError) && shape::Has(Text(next), shape::kImportError)) return Sequel::kNone;
+    if (shape::Has(earlier, shape::kSystemError) && shape::Has(Text(next), shape::kSystemError))
+      return Sequel::kReworded;
     return reader.raises && !shape::Has(Text(next), shape::kLogicError) ? Sequel::kReworded : Sequel::kHandled;
   }
 

@@ -14,7 +14,7 @@ struct Handling {
   enum class Sequel : uint8_t {
     // Nothing follows from it, or the next exception names it as its cause.
     kNone,
-    // Its handler raised another in its place.
+    // Its handler raised another in its place, or tried the same thing in another way.
     kReworded,
     // Its handler went on, and met another.
     kHandled,

@@ -75,13 +75,17 @@ bool IsCancellation(const Hit& hit) {
   return hit.signature().witness == Witness::kStop && hit.signature().weight > kb::weight::kSymptom;
 }
 
-// A script runs on for a moment after its job is cancelled, and its commands fail.
+// A script runs on for a moment after its job is cancelled, and its commands fail. A thread is stopped by raising a
+// bare exception in it.
 void MarkErrorsAfterCancellation(LogSummary& log) {
   const auto stop =
       std::ranges::find_if(log.failures, [](const Hit& hit) { return hit.stands() && IsCancellation(hit); });
   for (auto hit = stop; hit != log.failures.end(); ++hit) {
-    const bool is_shells = hit->fate == Fate::kFatal && match::shape::Has(hit->text(), kShellMessage);
-    if (!is_shells || hit->ends_process() || hit->line == stop->line) continue;
+    if (hit->fate != Fate::kFatal || hit->line == stop->line) continue;
+    const bool is_shells = !hit->ends_process() && match::shape::Has(hit->text(), kShellMessage);
+    const bool is_interruption = hit->burst == stop->burst &&
+                                 MayBeOneProcess(hit->place.process, stop->place.process) && hit->text() == "Exception";
+    if (!is_shells && !is_interruption) continue;
     hit->gives_way = true;
     hit->reason = "the job had been cancelled by then";
   }

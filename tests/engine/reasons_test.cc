@@ -86,6 +86,12 @@ TEST(Cancellation, ComesBeforeTheScriptsLaterComplaint) {
   EXPECT_EQ(Best(complaint + stop).cause(), "toolchain.not-found");
 }
 
+TEST(Cancellation, ComesBeforeTheBareExceptionThatCarriesItOut) {
+  const std::string stop = "wandb: Ctrl + C detected. Stopping sweep.\n";
+  EXPECT_EQ(Best(stop + Caught("Exception")).cause(), "host.cancelled");
+  EXPECT_THAT(Blamed(stop + Caught(kKeyError)), ElementsAre(kKeyError));
+}
+
 TEST(Cancellation, IsNoEffectOfTheLaunchersStoppingItsRanks) {
   const std::string signal = "torch.distributed.elastic.multiprocessing.api.SignalException: Process 7 got signal: 1";
   EXPECT_THAT(Blamed("[2025-02-18 15:50:58,685] torch.distributed.elastic.multiprocessing.api: [WARNING] Sending "

@@ -22,10 +22,29 @@ TEST(Chains, BlameTheLastExceptionOrItsStatedCause) {
   EXPECT_THAT(Blamed(Caught(kKeyError) + because + reworded), ElementsAre(kKeyError));
 }
 
+TEST(Chains, BlameAKnownRefusalWhoseFallBackFailedToo) {
+  const std::string during = "\nDuring handling of the above exception, another exception occurred:\n\n";
+  const std::string full = "OSError: [Errno 28] No space left on device";
+  const std::string other = "OSError: the spare is sealed";
+  EXPECT_THAT(Blamed(Caught(full) + during + Uncaught(other)), ElementsAre(full));
+  EXPECT_THAT(Blamed(Caught("OSError: the first is sealed") + during + Uncaught(other)), ElementsAre(other));
+  EXPECT_THAT(Blamed(Caught(full) + during + Uncaught(kKeyError)), ElementsAre(kKeyError));
+}
+
 TEST(Tracebacks, EndInAnyName) {
   for (const char* name : {"_queue.Empty", "socket.timeout: timed out", "__main__.Diverged: loss is nan", "Stop",
                            "OOM: nan", "diverged: nan"}) {
     EXPECT_THAT(Blamed(Steps(3) + Uncaught(name)), ElementsAre(name));
+  }
+}
+
+TEST(Tracebacks, GoOnPastAToolsLine) {
+  const std::string remark = "tally: 3 files uploaded\ntally: done\n";
+  const std::string frame = "  File \"/w/data.py\", line 2, in load\n    row['labels']\n";
+  for (const std::string& rest : {remark + kKeyError, remark + frame + kKeyError}) {
+    const v1::Report report = Diagnose(Steps(3) + Uncaught(rest));
+    EXPECT_THAT(Blamed(report), ElementsAre(kKeyError));
+    EXPECT_EQ(report.outcome(), v1::OUTCOME_FAILED);
   }
 }
 
