@@ -236,7 +236,8 @@ std::vector<Case> Conversation::Cases() const {
     answer.set_caveat(Caveat(failure, answer.finding()));
     // The request holds for what the reporter shows later, such as the log that the answer asked for.
     const bool is_asked_for = is_summoned() && (IsReporters(failure) || failure.first_shown_in < posts_at_summons_);
-    cases.push_back({std::move(answer), FactsFor(failure), WhyIncidental(failure), is_asked_for});
+    cases.push_back(
+        {std::move(answer), FactsFor(failure), WhyIncidental(failure), is_asked_for, failure.posted.notebook_frame});
   }
   return cases;
 }

@@ -25,6 +25,7 @@ struct Case {
   std::string_view why_incidental;
   // By a maintainer.
   bool is_asked_for = false;
+  std::string notebook_frame;
   // The finding's; null without one.
   const kb::Signature* signature = nullptr;
 };

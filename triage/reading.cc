@@ -39,6 +39,14 @@ bool ShowsError(const v1::Finding& finding, const kb::Signature& signature) {
   return is_real && reason::IsError(finding) && !IsBareCrash(finding);
 }
 
+std::string NotebookFrameAbove(const PostText& text, size_t number) {
+  constexpr size_t kLongestQuotation = 20;
+  for (size_t i = number - 1; i-- > number - std::min(number, kLongestQuotation);) {
+    if (Holds(text.lines[i].text, "notebook frame")) return text.lines[i].text;
+  }
+  return "";
+}
+
 }  // namespace
 
 Reading::Reading(const v1::Post& post, std::string_view title, PostText text, const Engine& engine)
@@ -152,7 +160,9 @@ void Reading::Collect(const v1::Report& report, bool attached) {
     const bool is_project_bug = finding.owner() == v1::OWNER_PROJECT;
     const bool is_another = has_own_log && (is_specific_error || is_project_bug) && has_new_cause;
     logs.insert(log);
-    if (failures_.empty() || is_another) failures_.push_back({finding, attached, is_explained});
+    if (!failures_.empty() && !is_another) continue;
+    const std::string frame = attached || in_title ? "" : NotebookFrameAbove(text_, root.line());
+    failures_.push_back({finding, attached, is_explained, frame});
   }
 }
 

@@ -18,6 +18,8 @@ struct PostedFailure {
   bool attached = false;
   // Whether it has a cause to name.
   bool is_explained = false;
+  // The innermost frame of its traceback, if IPython printed that.
+  std::string notebook_frame;
 };
 
 // The root-cause line, from where its message starts.

@@ -49,6 +49,14 @@ std::string FileOf(const v1::Finding& finding) {
   return file;
 }
 
+// Nothing for a cell, which is the reporter's own.
+std::string NotebookFunction(const std::string& frame) {
+  std::string file;
+  std::string function;
+  RE2::PartialMatch(frame, Phrase("notebook frame"), &file, &function);
+  return Holds("File \"" + file + "\"", "frame in Python's library") ? "" : function;
+}
+
 // Python prints a failed assertion above its AssertionError.
 Words AssertedAbove(const v1::Evidence& root) {
   for (const v1::ContextLine& line : root.context()) {
@@ -64,8 +72,9 @@ Words QuotedNames(re2::StringPiece line) {
 }
 
 // An assertion, or else a message together with its function or, from a compiler, its file.
-Words MarksOfCrash(const v1::Finding& finding) {
+Words MarksOfCrash(const Case& item) {
   constexpr size_t kWordsOfAnAssertion = 3;
+  const v1::Finding& finding = item.answer.finding();
   const std::string_view cause = reason::BestCause(finding);
   Words marks = LastingWords(finding);
   marks.merge(AssertedAbove(finding.evidence(0)));
@@ -77,7 +86,9 @@ Words MarksOfCrash(const v1::Finding& finding) {
 
   // A short assertion, such as "ok", is one of many in the project, but seldom in its file.
   const std::string file = FileOf(finding);
-  const std::string place = is_compile_error || is_assertion ? file : FunctionOf(finding);
+  const std::string function =
+      item.notebook_frame.empty() ? FunctionOf(finding) : NotebookFunction(item.notebook_frame);
+  const std::string place = is_compile_error || is_assertion ? file : function;
   if (place.empty()) return {};
   marks.insert({place, file});
   // A signature may have matched only the warning's option, at the end of the line.
@@ -115,13 +126,15 @@ Words MarksOfCause(const v1::Finding& finding, const kb::Signature& signature, c
   return marks;
 }
 
-Words MarksOf(const v1::Finding& finding, const kb::Signature& signature, const std::vector<v1::Fact>& facts) {
-  if (finding.owner() == v1::OWNER_PROJECT) return MarksOfCrash(finding);
+Words MarksOf(const Case& item) {
+  const v1::Finding& finding = item.answer.finding();
+  const kb::Signature& signature = *item.signature;
+  if (finding.owner() == v1::OWNER_PROJECT) return MarksOfCrash(item);
   // An installation that failed in any way leaves the same part of the project missing.
   if (HasNoDuplicates(reason::BestCause(finding)) || MayLackProjectsOwnPart(finding, signature)) return {};
-  if (reason::IsDecided(finding)) return MarksOfCause(finding, signature, facts);
+  if (reason::IsDecided(finding)) return MarksOfCause(finding, signature, item.facts);
   // While a known message's cause is open, two reports of it may have different ones.
-  return IsUnexplained(finding) ? MarksOfCrash(finding) : Words();
+  return IsUnexplained(finding) ? MarksOfCrash(item) : Words();
 }
 
 // The longest words are the rarest.
@@ -135,9 +148,9 @@ std::vector<std::string> SearchWords(const v1::Finding& finding) {
 
 }  // namespace
 
-void AddReference(const kb::Signature& signature, const std::vector<v1::Fact>& facts, std::string_view title,
-                  v1::Answer& answer) {
-  Words marks = MarksOf(answer.finding(), signature, facts);
+void AddReference(Case& item, std::string_view title) {
+  v1::Answer& answer = item.answer;
+  Words marks = MarksOf(item);
   if (marks.empty()) return;
   // Every operator that passes on a bad value fails the same check, and each needs its own fix.
   const bool checks_a_value = Holds(answer.finding().evidence(0).text(), "compared values");

@@ -74,7 +74,7 @@ v1::Answer Complete(Case item, const Conversation& conversation, const v1::Triag
   answer.set_label(LabelFor(answer, policy));
   item.signature = engine.knowledge().FindSignature(answer.finding().signature());
   if (item.signature != nullptr && !answer.incidental()) {
-    AddReference(*item.signature, item.facts, conversation.thread().title(), answer);
+    AddReference(item, conversation.thread().title());
   }
   answer.set_withheld(ReasonToWithhold(item, conversation, policy));
   answer.set_apply_label(DeservesLabel(answer, conversation, policy));

@@ -21,6 +21,18 @@ std::string Traceback(const std::string& place, const std::string& statement, co
          exception;
 }
 
+TEST(Duplicates, InANotebookNeedTheSameFunctionOfTheProject) {
+  const auto crash = [](const std::string& frame) {
+    return "KeyError      Traceback (most recent call last)\nCell In[2], line 1\n----> 1 run()\n\n" + frame +
+           "\n     10 a = 1\n     11 b = 2\n---> 12 row[name]\n     13 c = 3\n     14 d = 4\n\nKeyError: 'stride'";
+  };
+  const std::string resize = crash("File ~/acme/grid.py:12, in Grid.resize(self)");
+  EXPECT_TRUE(AreDuplicates(resize, crash("/content/acme/grid.py in resize(self, to)")));
+  EXPECT_FALSE(AreDuplicates(resize, crash("File ~/acme/grid.py:12, in Grid.crop(self)")));
+  EXPECT_EQ(Reference(crash("<ipython-input-1-5f1c> in resize(self)")), "");
+  EXPECT_EQ(Reference(crash("/usr/lib/python3.10/os.py in __getitem__(self, key)")), "");
+}
+
 TEST(Duplicates, NeedTheSameLibrarySymbolOrArchitecture) {
   const std::string missing = ": cannot open shared object file: No such file or directory";
   EXPECT_TRUE(AreDuplicates("ImportError: libcudnn.so.9" + missing, "OSError: libcudnn.so.9" + missing));
