@@ -215,12 +215,21 @@ TEST(Restraint, SpeaksOfTheReportersOwnFilesAndNetwork) {
   }
   EXPECT_EQ(Reason("Acme", Fenced("error: downloading 'https://example.com/blur.zip' failed\n")),
             "the project's own address may be dead");
-  const std::string keys = Fenced("RuntimeError: Error(s) in loading state_dict for Net:\n");
-  EXPECT_EQ(Reason("The model that I trained fails", keys), "posted");
-  EXPECT_THAT(Reason("The model fails", keys), HasSubstr("the project's own weights"));
-  EXPECT_THAT(Reason("Training from the pretrained model fails", keys), HasSubstr("the project's own weights"));
   EXPECT_THAT(Reason("No weights after training", Fenced("[Errno 2] No such file or directory: 'weights/best.pth'\n")),
               HasSubstr("the reporter's own run"));
+}
+
+TEST(Restraint, LeavesToAMaintainerWhatTheProjectCausesAsOften) {
+  for (const char* log : {
+           "RuntimeError: Error(s) in loading state_dict for Net:\n",
+           "/usr/lib/libacme.so: undefined reference to `acme_blur'\n",
+           "_pickle.UnpicklingError: Weights only load failed.\n",
+           "RuntimeError: Default process group has not been initialized, please make sure to call "
+           "init_process_group.\n",
+           "urllib.error.ContentTooShortError: <urlopen error retrieval incomplete: got only 10 out of 20 bytes>\n",
+       }) {
+    EXPECT_EQ(Reason("My own model fails", Fenced(log)), "the project could as well be at fault") << log;
+  }
 }
 
 TEST(Restraint, WithholdsAFixThatThePostContradicts) {
@@ -233,8 +242,6 @@ TEST(Restraint, WithholdsAFixThatThePostContradicts) {
 
   EXPECT_EQ(Reason("Acme", "When I start the second job it ends in CUDA error: no CUDA-capable device is detected\n"),
             "the reporter only retells the error");
-  EXPECT_THAT(Reason("Acme", Fenced("/usr/lib/libacme.so: undefined reference to `acme_blur'\n")),
-              HasSubstr("the project's own"));
 
   EXPECT_THAT(Reason("Acme", "acme._C        not built correctly: libcudnn.so.8: cannot open shared object file\n"),
               HasSubstr("a report on the environment"));
@@ -254,6 +261,8 @@ TEST(Restraint, WithholdsAFixThatThePostContradicts) {
   const std::string weights = Fenced("_pickle.UnpicklingError: invalid load key, 'v'.\n");
   EXPECT_EQ(Reason("Acme", weights), "posted");
   EXPECT_EQ(Reason("Loading sometimes fails", weights), "it comes and goes");
+  EXPECT_EQ(Reason("The file is corrupted", weights), "the reporter has named the cause");
+  EXPECT_EQ(Reason("Acme", weights + "Fixed by git lfs pull."), "the thread is a report with its own answer");
   EXPECT_THAT(Reasons(MakeThread({{"user1", weights}, kSummons}, "Loading sometimes fails")), ElementsAre("posted"));
 }
 
