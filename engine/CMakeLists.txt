@@ -42,6 +42,7 @@ add_library(culprit_engine STATIC
   reason/ranking.cc
   reason/remedies.cc
   reason/report_text.cc
+  reason/reruns.cc
   reason/scope.cc
   reason/skeleton.cc
   reason/step_text.cc

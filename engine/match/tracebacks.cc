@@ -115,6 +115,9 @@ class Finder {
       reader.open->handling.precedes_output = shape::Has(text, shape::kModuleRunner);
     }
     if (!reader.has_frame) reader.open->handling.at_prompt = shape::Has(text, shape::kPromptFrame);
+    if (reader.open->handling.script == 0 && text.ends_with(", in <module>") && !text.starts_with("File \"<")) {
+      reader.open->handling.script = StableHash(text.substr(0, text.rfind("\", line ")));
+    }
     if (!shape::Has(text, shape::kForeignFrame)) reader.open->own_frame = index;
     reader.has_frame = reader.after_frames = true;
     reader.frame_indentation = lines_.all()[index].indentation;

@@ -33,6 +33,8 @@ struct Handling {
   // It ended a thread other than the main one, which leaves the exit status alone.
   bool ended_thread = false;
   Sequel sequel = Sequel::kNone;
+  // A hash of the name of the script in which it starts; 0 if it shows none.
+  uint64_t script = 0;
 
   bool operator==(const Handling&) const = default;
 };

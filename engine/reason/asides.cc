@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "base/strings.h"
 #include "engine/knowledge/precedence.h"
 #include "engine/match/line_shapes.h"
-#include "engine/reason/skeleton.h"
 
 namespace culprit::reason {
 namespace {
@@ -34,8 +32,28 @@ bool IsFaultOfItsOwn(const Hit& hit) {
          !shape::Has(hit.text(), shape::kMissingResult);
 }
 
+// A library may announce a fault at length, and say only at the end that it is a warning.
+bool IsRepeatedAsWarning(const Hit& hit, const LogSummary& log) {
+  const auto is_warning_of_it = [&](const Hit& other) {
+    return other.compiled == hit.compiled && other.line >= hit.line && other.IsRemark();
+  };
+  // A signature that is a warning knows what it leads to.
+  return hit.is_specific() && !hit.signature().warning && !hit.ends_process() && !hit.followed_on &&
+         std::ranges::any_of(log.failures, is_warning_of_it);
+}
+
+// The log ends on an exception, though output between its heading and its frames may hide the traceback.
+bool IsLastException(const Hit& hit, const LogSummary& log) {
+  return hit.fate == Fate::kFatal && hit.last_line == log.ending.last_line.At(0).number &&
+         shape::Has(hit.text(), shape::kExceptionName);
+}
+
 // Why `hit` gives way to `other`, or nothing.
-std::string_view WhyItGivesWay(const Hit& hit, const Hit& other) {
+std::string_view WhyItGivesWay(const Hit& hit, const Hit& other, const LogSummary& log) {
+  if (other.line > hit.last_line + kApartLines && IsLastException(other, log) && !MayLeadTo(hit, other) &&
+      IsRepeatedAsWarning(hit, log)) {
+    return "it was only a warning, and the log ends on a later exception";
+  }
   if (other.fate != Fate::kFatal || other.is_wrapper() || other.is_warning()) return {};
   if (IsTypo(hit) && !IsTypo(other) && other.line != hit.line) return "it is a slip at Python's prompt";
   const bool is_next_statement = other.first_line > hit.last_line && IsAtPrompt(other) && !IsTypo(other);
@@ -61,38 +79,6 @@ std::string_view WhyItGivesWay(const Hit& hit, const Hit& other) {
   return {};
 }
 
-// A library may announce a fault at length, and say only at the end that it is a warning.
-bool IsRepeatedAsWarning(const Hit& hit, const LogSummary& log) {
-  const auto is_warning_of_it = [&](const Hit& other) {
-    return other.compiled == hit.compiled && other.line >= hit.line && other.IsRemark();
-  };
-  // A signature that is a warning knows what it leads to.
-  return hit.is_specific() && !hit.signature().warning && !hit.ends_process() && !hit.followed_on &&
-         std::ranges::any_of(log.failures, is_warning_of_it);
-}
-
-// The log ends on an exception, though output between its heading and its frames may hide the traceback.
-bool IsLastException(const Hit& hit, const LogSummary& log) {
-  return hit.fate == Fate::kFatal && hit.last_line == log.ending.last_line.At(0).number &&
-         shape::Has(hit.text(), shape::kExceptionName);
-}
-
-// People append one run after another to a file. A new start prints many quiet lines before the last run's death.
-bool EndsALaterRun(const Hit& other, const Hit& hit, const LogSummary& log) {
-  constexpr uint32_t kStartUpLines = 100;
-  const bool is_death = other.fate == Fate::kFatal && other.is_uncaught() && !other.is_wrapper();
-  if (!hit.is_uncaught() || !is_death || other.first_line < hit.last_line + kStartUpLines) return false;
-  // A script's next step fails for want of what the dead one should have made.
-  if (shape::Has(other.text(), shape::kMissingResult) || Contains(other.text(), "No such file")) return false;
-  const auto is_just_before = [&](const Hit& third) {
-    return third.burst < other.burst && third.last_line + kStartUpLines > other.first_line && !third.is_warning();
-  };
-  const auto repeats_it = [&, skeleton = Skeleton(hit.text())](const Hit& third) {
-    return third.burst == other.burst && Skeleton(third.text()) == skeleton;
-  };
-  return std::ranges::none_of(log.failures, is_just_before) && std::ranges::none_of(log.failures, repeats_it);
-}
-
 // With the catch-alls that match the same message.
 void SetAside(uint32_t first_line, std::string_view reason, LogSummary& log) {
   for (Hit& hit : log.failures) {
@@ -108,14 +94,8 @@ void FindAsides(LogSummary& log) {
   for (Hit& hit : log.failures) {
     for (const Hit& other : log.failures) {
       if (hit.fate != Fate::kFatal || hit.gives_way) break;
-      const std::string_view reason = WhyItGivesWay(hit, other);
+      const std::string_view reason = WhyItGivesWay(hit, other, log);
       if (!reason.empty()) SetAside(hit.first_line, reason, log);
-      if (EndsALaterRun(other, hit, log))
-        SetAside(hit.first_line, "a later run in the same file died of another error", log);
-      if (other.line > hit.last_line + kApartLines && !MayLeadTo(hit, other) && IsLastException(other, log) &&
-          IsRepeatedAsWarning(hit, log)) {
-        SetAside(hit.first_line, "it was only a warning, and the log ends on a later exception", log);
-      }
     }
   }
 }

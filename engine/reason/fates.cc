@@ -8,6 +8,7 @@
 #include "engine/match/kinds.h"
 #include "engine/match/line_shapes.h"
 #include "engine/reason/asides.h"
+#include "engine/reason/reruns.h"
 #include "engine/reason/survival.h"
 #include "engine/reason/witnesses.h"
 
@@ -147,6 +148,7 @@ void DecideFates(std::span<LogSummary> logs, ExitStatus status, match::Rules& ru
   }
   ForgiveRemarksBesideAnEnding(logs);
   ForgiveEarlierAttempts(logs);
+  std::ranges::for_each(logs, SetAsideEarlierRuns);
   FindWitnesses(logs);
   std::ranges::for_each(logs, FindAsides);
 }

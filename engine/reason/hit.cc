@@ -18,6 +18,10 @@ bool Hit::is_verdict() const {
   return first_cause() == "test.failed" || own.weight >= kb::weight::kCompilerError;
 }
 
+bool Hit::is_imposed_end() const {
+  return is_specific() && (first_cause() == "host.timeout" || first_cause() == "host.cancelled");
+}
+
 bool Hit::IsLogged() const {
   if (handling) return !handling->uncaught || handling->announced;
   // Tools that stop say this too.

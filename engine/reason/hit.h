@@ -110,6 +110,8 @@ struct Hit {
   // A compiler's error or a failed test, which fails the run however long the tool goes on.
   bool is_verdict() const;
   bool is_failed_test() const { return is_verdict() && first_cause() == "test.failed"; }
+  // A time limit or a cancellation.
+  bool is_imposed_end() const;
   // A logger or a handler printed it.
   bool IsLogged() const;
   // It was printed as a warning.

@@ -32,11 +32,6 @@ bool IsVague(const Hit& hit) { return !hit.is_specific() && hit.signature().weig
 
 bool WasTaken(const Hit& hit) { return hit.handling && hit.handling->sequel != Sequel::kNone; }
 
-// A job that traps the scheduler's signal works on for a while, and is ended all the same.
-bool IsImposedEnd(const Hit& hit) {
-  return hit.is_specific() && (hit.first_cause() == "host.timeout" || hit.first_cause() == "host.cancelled");
-}
-
 bool HasFinished(const Ending& ending) {
   std::string count;
   std::string total;
@@ -96,7 +91,8 @@ class Judge {
       return "it was only a warning, and the run died of a later exception";
     }
     if (IsOutlived(hit, trouble)) return "its process went on, and died of a later exception";
-    return trouble.ended_process || IsImposedEnd(hit) ? "" : WhyProcessWentOn(hit, trouble);
+    // A job that traps the scheduler's signal works on for a while, and is ended all the same.
+    return trouble.ended_process || hit.is_imposed_end() ? "" : WhyProcessWentOn(hit, trouble);
   }
 
   bool IsTakenByHandler(const Hit& hit) const {
@@ -149,7 +145,10 @@ class Judge {
     const bool came_later = work.logged == kEnough || work.exceeds_buffer || closed;
     const int closing = closed ? 1 : 0;
     if (came_later && work.steps + closing >= kEnough) return "its process went on working";
-    if (came_later && work.lines + closing >= kEnough && trouble.IsLogged()) {
+    // A long message can look like work. Where nothing else explains a failed run, that is not enough.
+    const bool is_only_reason =
+        run_failed_ && work.steps == 0 && !IsFollowedBy(hit, [](const Hit& /*later*/) { return true; });
+    if (came_later && work.lines + closing >= kEnough && !is_only_reason && trouble.IsLogged()) {
       return "it was logged, and its process went on";
     }
     if (work.shows_rank_alive() && trouble.IsLogged() && !run_failed_) return "it was logged, and its rank went on";
@@ -198,7 +197,8 @@ class Judge {
         !run_failed_) {
       return "nothing waited for its task, and the work was finished";
     }
-    if (IsImposedEnd(hit) && !trouble.ended_process) return IsClosedAfter(hit) ? "the run finished all the same" : "";
+    if (hit.is_imposed_end() && !trouble.ended_process)
+      return IsClosedAfter(hit) ? "the run finished all the same" : "";
     if (!trouble.ended_process) return {};
     const LaterWork& work = hit.any_work;
     const auto is_later_death = [&](const Hit& later) {

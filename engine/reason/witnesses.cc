@@ -76,16 +76,16 @@ bool IsCancellation(const Hit& hit) {
 }
 
 // A script runs on for a moment after its job is cancelled, and its commands fail. A thread is stopped by raising a
-// bare exception in it.
+// bare exception in it, and an interrupted process may crash as it exits.
 void MarkErrorsAfterCancellation(LogSummary& log) {
   const auto stop =
       std::ranges::find_if(log.failures, [](const Hit& hit) { return hit.stands() && IsCancellation(hit); });
   for (auto hit = stop; hit != log.failures.end(); ++hit) {
     if (hit->fate != Fate::kFatal || hit->line == stop->line) continue;
     const bool is_shells = !hit->ends_process() && match::shape::Has(hit->text(), kShellMessage);
-    const bool is_interruption = hit->burst == stop->burst &&
-                                 MayBeOneProcess(hit->place.process, stop->place.process) && hit->text() == "Exception";
-    if (!is_shells && !is_interruption) continue;
+    const bool is_beside = hit->burst == stop->burst && MayBeOneProcess(hit->place.process, stop->place.process);
+    const bool is_crash_at_exit = stop->is_uncaught() && !hit->is_specific() && !hit->is_uncaught();
+    if (!is_shells && !(is_beside && (is_crash_at_exit || hit->text() == "Exception"))) continue;
     hit->gives_way = true;
     hit->reason = "the job had been cancelled by then";
   }
@@ -93,11 +93,13 @@ void MarkErrorsAfterCancellation(LogSummary& log) {
 
 // A launcher stops the other ranks once one has failed, so a stop is the cause only if nothing came before it.
 void MarkStops(LogSummary& log) {
-  const auto is_stop = [](const Hit& hit) { return hit.stands() && hit.signature().witness == Witness::kStop; };
+  const auto is_stop = [](const Hit& hit) {
+    return hit.stands() && !hit.gives_way && hit.signature().witness == Witness::kStop;
+  };
   const auto first = std::ranges::find_if(log.failures, is_stop);
   // A launcher that is stopped says too that it stops its ranks.
   const auto is_witness = [](const Hit& hit) {
-    return hit.fate == Fate::kWitness && !match::shape::Has(hit.text(), kStoppingLauncher);
+    return hit.fate == Fate::kWitness && !hit.gives_way && !match::shape::Has(hit.text(), kStoppingLauncher);
   };
   if (std::ranges::none_of(log.failures, IsRoot) && std::none_of(log.failures.begin(), first, is_witness)) return;
   for (Hit& hit : log.failures) {

@@ -20,6 +20,7 @@ culprit_test(engine_test
     ranking_test.cc
     ranks_test.cc
     reasons_test.cc
+    reruns_test.cc
     repair_test.cc
     steps_test.cc
     tracebacks_test.cc

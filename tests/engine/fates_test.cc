@@ -212,13 +212,11 @@ TEST(Asides, ALoggedTracebackGivesWayToAFaultThatItCannotExplain) {
   EXPECT_EQ(Blamed(logged + Uncaught("RuntimeError: the engine did not start")).at(0), kOutOfMemory);
 }
 
-TEST(Asides, ARunsDeathGivesWayToThatOfTheRunAppendedAfterIt) {
-  const std::string first = Uncaught(kOutOfMemory);
-  const std::string own_fault = "ValueError: the rate must be positive";
-  EXPECT_EQ(Blamed(first + Loading(120) + Uncaught(own_fault)).at(0), own_fault);
-  EXPECT_EQ(Blamed(first + Loading(60) + Uncaught(own_fault)).at(0), kOutOfMemory);
-  EXPECT_EQ(Blamed(first + Loading(120) + Uncaught("OSError: No such file: 'last.bin'")).at(0), kOutOfMemory);
-  EXPECT_EQ(Diagnose(first + Loading(120) + first).findings(0).evidence(0).line(), 4);
+TEST(Fate, ALongMessageIsNoWorkWhereNothingElseExplainsTheFailure) {
+  std::string keys;
+  for (int key = 0; key < 400; ++key) keys += fmt::format("decoder.blocks.{}.attention.weight,\n", key);
+  const std::string error = "RuntimeError: Error(s) in loading state_dict for Net:";
+  EXPECT_THAT(Blamed(Caught(error) + keys + "ERROR:    Application startup failed. Exiting.\n"), ElementsAre(error));
 }
 
 TEST(Asides, ATypoAtThePromptGivesWay) {

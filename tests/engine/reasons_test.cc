@@ -92,6 +92,13 @@ TEST(Cancellation, ComesBeforeTheBareExceptionThatCarriesItOut) {
   EXPECT_THAT(Blamed(stop + Caught(kKeyError)), ElementsAre(kKeyError));
 }
 
+TEST(Cancellation, ComesBeforeACrashOnTheWayOut) {
+  EXPECT_EQ(
+      Best(Uncaught("KeyboardInterrupt") + "terminate called without an active exception\nAborted (core dumped)\n")
+          .cause(),
+      "host.cancelled");
+}
+
 TEST(Cancellation, IsNoEffectOfTheLaunchersStoppingItsRanks) {
   const std::string signal = "torch.distributed.elastic.multiprocessing.api.SignalException: Process 7 got signal: 1";
   EXPECT_THAT(Blamed("[2025-02-18 15:50:58,685] torch.distributed.elastic.multiprocessing.api: [WARNING] Sending "
