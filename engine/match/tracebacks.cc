@@ -13,12 +13,14 @@ using Sequel = Handling::Sequel;
 // A statement of several lines, its markers, and what other processes print between them.
 constexpr int kMostLinesAfterFrame = 24;
 
+constexpr std::string_view kFrameStart = "File \"";
+
 // An exception group draws a bar before each line.
 std::string_view WithoutBar(std::string_view text) { return text.starts_with("| ") ? TrimLeft(text.substr(1)) : text; }
 
 // Nearly every line of a log is ruled out by its two ends.
 bool MayOpen(std::string_view text) {
-  return text.starts_with("File \"") || text.starts_with("Trac") || text.ends_with("ast)") || text.ends_with("st):");
+  return text.starts_with(kFrameStart) || text.starts_with("Trac") || text.ends_with("ast)") || text.ends_with("st):");
 }
 
 bool IsHeading(std::string_view text) {
@@ -71,7 +73,7 @@ class Finder {
         reader.previous_line = index;
         continue;
       }
-      if (text.starts_with("File \"")) {
+      if (text.starts_with(kFrameStart)) {
         ReadFrame(reader, index);
       } else if (IsHeading(text)) {
         // Ranks without prefixes mix their tracebacks, and the one in hand is as good as the new one.
@@ -116,7 +118,8 @@ class Finder {
     }
     if (!reader.has_frame) reader.open->handling.at_prompt = shape::Has(text, shape::kPromptFrame);
     if (reader.open->handling.script == 0 && text.ends_with(", in <module>") && !text.starts_with("File \"<")) {
-      reader.open->handling.script = StableHash(text.substr(0, text.rfind("\", line ")));
+      reader.open->handling.script =
+          StableHash(BaseName(text.substr(0, text.rfind("\", line ")).substr(kFrameStart.size())));
     }
     if (!shape::Has(text, shape::kForeignFrame)) reader.open->own_frame = index;
     reader.has_frame = reader.after_frames = true;
@@ -152,7 +155,7 @@ class Finder {
     for (uint32_t below = index + 1; below < std::min<size_t>(all.size(), index + kMostLinesAfterFrame); ++below) {
       const std::string_view text = Text(below);
       if (text.empty() || text.starts_with(name) || text::AreOfDifferentProcesses(all[index], all[below])) continue;
-      return text.starts_with("File \"") || (Contains(text, "Error") && shape::Has(text, shape::kExceptionName));
+      return text.starts_with(kFrameStart) || (Contains(text, "Error") && shape::Has(text, shape::kExceptionName));
     }
     return false;
   }

@@ -38,21 +38,21 @@ bool IsRepeatedAsWarning(const Hit& hit, const LogSummary& log) {
     return other.compiled == hit.compiled && other.line >= hit.line && other.IsRemark();
   };
   // A signature that is a warning knows what it leads to.
-  return hit.is_specific() && !hit.signature().warning && !hit.ends_process() && !hit.followed_on &&
+  return hit.is_specific() && !hit.signature().warning && !hit.ends_process() &&
          std::ranges::any_of(log.failures, is_warning_of_it);
 }
 
-// The log ends on an exception, though output between its heading and its frames may hide the traceback.
+// The run ends on an exception, though output between its heading and its frames may hide the traceback.
 bool IsLastException(const Hit& hit, const LogSummary& log) {
-  return hit.fate == Fate::kFatal && hit.last_line == log.ending.last_line.At(0).number &&
-         shape::Has(hit.text(), shape::kExceptionName);
+  const bool is_last = hit.followed_on || hit.last_line == log.ending.last_line.At(0).number;
+  return hit.fate == Fate::kFatal && is_last && !hit.is_wrapper() && shape::Has(hit.text(), shape::kExceptionName);
 }
 
 // Why `hit` gives way to `other`, or nothing.
 std::string_view WhyItGivesWay(const Hit& hit, const Hit& other, const LogSummary& log) {
-  if (other.line > hit.last_line + kApartLines && IsLastException(other, log) && !MayLeadTo(hit, other) &&
-      IsRepeatedAsWarning(hit, log)) {
-    return "it was only a warning, and the log ends on a later exception";
+  if (other.line > hit.last_line + kApartLines && IsLastException(other, log) &&
+      (!hit.followed_on || hit.burst == other.burst) && !MayLeadTo(hit, other) && IsRepeatedAsWarning(hit, log)) {
+    return "it was only a warning, and the run ends on a later exception";
   }
   if (other.fate != Fate::kFatal || other.is_wrapper() || other.is_warning()) return {};
   if (IsTypo(hit) && !IsTypo(other) && other.line != hit.line) return "it is a slip at Python's prompt";

@@ -14,10 +14,20 @@ using kb::Witness;
 // A new start prints this many quiet lines, and a dying job does not.
 constexpr uint32_t kStartUpLines = 100;
 
+const LazyRE2 kRefusingScript = {match::shape::PatternNamed("refusing script")};
+
 bool IsLaunchers(const Hit& hit) { return hit.is_wrapper() && hit.signature().witness != Witness::kNone; }
 
+// A script that refuses its command line names itself, as a traceback does. 0 for any other error.
+uint64_t ScriptRefusing(const Hit& hit) {
+  std::string script;
+  const bool refuses = hit.signature().ends_process && RE2::PartialMatch(hit.text(), *kRefusingScript, &script);
+  return refuses ? StableHash(script) : 0;
+}
+
 bool EndsARun(const Hit& hit) {
-  return hit.fate == Fate::kFatal && (hit.is_imposed_end() || (hit.is_uncaught() && !IsLaunchers(hit)));
+  return hit.fate == Fate::kFatal &&
+         (hit.is_imposed_end() || (hit.is_uncaught() && !IsLaunchers(hit)) || ScriptRefusing(hit) != 0);
 }
 
 // Whether what ends a run may still come of an earlier death, whichever that was.
@@ -36,7 +46,7 @@ bool MayBeAnEffect(const Hit& end, const LogSummary& log) {
 }
 
 bool IsSameScriptAgain(const Hit& earlier, const Hit& later, const LogSummary& log) {
-  const auto script = [](const Hit& hit) { return hit.handling ? hit.handling->script : 0; };
+  const auto script = [](const Hit& hit) { return hit.handling ? hit.handling->script : ScriptRefusing(hit); };
   if (script(later) == 0 || script(later) != script(earlier) || later.place.process != earlier.place.process)
     return false;
   // Of the runs that die alike, the first is as good as the last.
@@ -54,7 +64,7 @@ bool FollowsAStartUp(const Hit& earlier, const Hit& later, const LogSummary& log
   if (later.first_line < earlier.last_line + kStartUpLines) return false;
   if (match::shape::Has(later.text(), match::shape::kMissingResult)) return false;
   const bool may_have_hung = !earlier.is_imposed_end() && earlier.any_work.steps < LaterWork::kEnough;
-  if (may_have_hung && !later.is_uncaught()) return false;
+  if (may_have_hung && !later.is_uncaught() && later.is_imposed_end()) return false;
   const auto is_just_before = [&](const Hit& third) {
     return third.burst < later.burst && third.last_line + kStartUpLines > later.first_line && !third.is_warning();
   };

@@ -118,6 +118,14 @@ TEST(RepeatedWarning, GivesWayToTheLastException) {
       "A module that was compiled using NumPy 1.x cannot be run in\n"
       "/env/torch/random.py:46: UserWarning: Failed to initialize NumPy: _ARRAY_API not found\n";
   EXPECT_EQ(Blamed(warned + Loading(12) + kKeyError + "\n").at(0), kKeyError);
+  const std::string wrapper = "subprocess.CalledProcessError: Command 'python' returned non-zero exit status 1.\n";
+  EXPECT_EQ(Blamed(warned + Loading(12) + kKeyError + "\n" + wrapper).at(0), kKeyError);
+}
+
+TEST(LastWord, MayBeGlogsError) {
+  const std::string error = "E0729 22:37:07.947906 25624 grid.cc:230] The grid has the wrong stride";
+  EXPECT_THAT(Blamed(Loading(30) + error), ElementsAre(error));
+  EXPECT_THAT(Blamed(error + "\n" + Loading(30)), testing::IsEmpty());
 }
 
 }  // namespace

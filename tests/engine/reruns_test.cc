@@ -21,6 +21,12 @@ TEST(Reruns, OfOneScriptAreKnownHoweverClose) {
   EXPECT_EQ(Blamed(Uncaught(kOutOfMemory) + OfAnotherScript(kKeyError)).at(0), kOutOfMemory);
 }
 
+TEST(Reruns, MayBeRefusedTheirCommandLine) {
+  const std::string refusal = ": error: argument --rate: expected one argument";
+  EXPECT_EQ(Blamed(Uncaught(kOutOfMemory) + "train.py" + refusal).at(0), "train.py" + refusal);
+  EXPECT_EQ(Blamed(Uncaught(kOutOfMemory) + "score.py" + refusal).at(0), kOutOfMemory);
+}
+
 TEST(Reruns, OfAnotherScriptNeedAStartUp) {
   EXPECT_EQ(Blamed(Uncaught(kOutOfMemory) + Loading(120) + OfAnotherScript(kOwnFault)).at(0), kOwnFault);
   EXPECT_EQ(Blamed(Uncaught(kOutOfMemory) + Loading(60) + OfAnotherScript(kOwnFault)).at(0), kOutOfMemory);

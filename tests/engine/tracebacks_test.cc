@@ -77,6 +77,9 @@ TEST(Tracebacks, SendTheUserToTheirOwnLastFrame) {
   EXPECT_EQ(finding.location().file(), "/w/train.py");
   ASSERT_EQ(finding.body_size(), 2);
   EXPECT_EQ(finding.body(1).text(), "main()");
+
+  const std::string frame = R"(  File "D:\anaconda_old\lib\multiprocessing\process.py", line 60, in start)";
+  EXPECT_EQ(Diagnose(Uncaught(frame + "\n" + kKeyError)).findings(0).location().file(), "/w/train.py");
 }
 
 }  // namespace
