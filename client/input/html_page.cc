@@ -1,7 +1,6 @@
 #include "client/input/html_page.h"
 
 #include <rapidjson/encodings.h>
-#include <rapidjson/stringbuffer.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -34,9 +33,12 @@ std::string Character(uint32_t code) {
   constexpr uint32_t kLastCode = 0x10FFFF;
   // A line end that the file does not have must not count as one.
   if (code == '\n') return "\r";
-  rapidjson::StringBuffer utf8;
+  struct {
+    void Put(char byte) { bytes += byte; }
+    std::string bytes;
+  } utf8;
   rapidjson::UTF8<>::Encode(utf8, code == 0 || code > kLastCode ? '?' : code);
-  return {utf8.GetString(), utf8.GetSize()};
+  return utf8.bytes;
 }
 
 class PageReader {
