@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -17,11 +18,12 @@ namespace {
 constexpr size_t kHeadBytes = 1024;
 // Longer markup is left as text.
 constexpr size_t kLongestMarkup = 2048;
+constexpr size_t kLongestScript = 1 << 20;
 
 // Only HTML's own names, since a page may hold `<module>` or `vector<int>` unescaped.
 const LazyRE2 kTag = {
-    R"((?i)<(/?)(!doctype|\?xml|html|head|meta|link|title|script|style|body|main|nav|header|footer|section|div|p|br)"
-    R"(|hr|h[1-6]|pre|code|tt|span|font|a|b|i|u|em|strong|img|ul|ol|li|table|thead|tbody|tr|td|th)(?:\s[^<>]*)?/?>)",
+    R"((?i)<(/?(?:!doctype|\?xml|html|head|meta|link|title|script|style|body|main|nav|header|footer|section|div|p|br)"
+    R"(|hr|h[1-6]|pre|code|tt|span|font|a|b|i|u|em|strong|img|ul|ol|li|table|thead|tbody|tr|td|th))(?:\s[^<>]*)?/?>)",
     RE2::Latin1};
 const LazyRE2 kEndsLine = {"br|/(?:div|p|h[1-6]|pre|li|tr|title)"};
 const LazyRE2 kReference = {R"(&(?:#(\d{1,7})|#[xX]([[:xdigit:]]{1,6})|([a-z]{2,4}));)", RE2::Latin1};
@@ -41,65 +43,52 @@ std::string Character(uint32_t code) {
   return utf8.bytes;
 }
 
-class PageReader {
- public:
-  // Appends what the start of `bytes` stands for, and returns how many of them that took.
-  size_t Read(std::string_view bytes, std::string& text) {
-    const size_t plain = has_ended_ ? bytes.size() : std::min(bytes.find_first_of("<&"), bytes.size());
-    if (plain > 0) return Keep(bytes.substr(0, plain), text);
-    re2::StringPiece rest = bytes.substr(0, kLongestMarkup);
-    if (!ReadTag(rest, text) && !ReadReference(rest, text)) return Keep(bytes.substr(0, 1), text);
-    const std::string_view markup(bytes.data(), rest.data());
-    KeepLineEnds(markup, text);
-    return markup.size();
-  }
+// Consumes one at the start of `rest`, and returns what it stands for.
+std::optional<std::string> TakeReference(re2::StringPiece& rest) {
+  std::string decimal;
+  std::string hex;
+  std::string name;
+  if (!RE2::Consume(&rest, *kReference, &decimal, &hex, &name)) return std::nullopt;
+  if (name.empty()) return Character(hex.empty() ? std::stoul(decimal) : std::stoul(hex, nullptr, 16));
+  const auto* named = std::ranges::find(kNamedCharacters, name, &std::pair<std::string_view, char>::first);
+  return named == kNamedCharacters.end() ? "&" + name + ";" : std::string(1, named->second);
+}
 
- private:
-  static void KeepLineEnds(std::string_view bytes, std::string& text) {
-    text.append(std::ranges::count(bytes, '\n'), '\n');
-  }
+// Such as "/div"; empty for none.
+std::string TakeTag(re2::StringPiece& rest) {
+  std::string tag;
+  return RE2::Consume(&rest, *kTag, &tag) ? ToLower(tag) : "";
+}
 
-  size_t Keep(std::string_view bytes, std::string& text) const {
-    hidden_until_.empty() ? static_cast<void>(text += bytes) : KeepLineEnds(bytes, text);
-    return bytes.size();
-  }
+void Drop(ByteSource& page, size_t size, std::string& text) {
+  text.append(std::ranges::count(page.Peek().substr(0, size), '\n'), '\n');
+  page.Skip(size);
+}
 
-  bool ReadTag(re2::StringPiece& rest, std::string& text) {
-    std::string slash;
-    std::string name;
-    if (!RE2::Consume(&rest, *kTag, &slash, &name)) return false;
-    const std::string tag = slash + ToLower(name);
-    if (!hidden_until_.empty()) {
-      if (tag == hidden_until_) hidden_until_.clear();
-    } else if (tag == "script" || tag == "style") {
-      hidden_until_ = "/" + tag;
-    } else if (RE2::FullMatch(tag, *kEndsLine)) {
-      text += '\r';
-    } else if (tag == "/td") {
-      text += ' ';
-    }
-    has_ended_ = tag == "/html" && hidden_until_.empty();
-    return true;
-  }
+// False if it does not end. The page was cut short then, and what follows may be the log.
+bool DropContent(ByteSource& page, const std::string& tag, std::string& text) {
+  const size_t end = page.Peek(kLongestScript).substr(0, kLongestScript).find("</" + tag);
+  if (end != std::string_view::npos) Drop(page, end, text);
+  return end != std::string_view::npos;
+}
 
-  bool ReadReference(re2::StringPiece& rest, std::string& text) const {
-    std::string decimal;
-    std::string hex;
-    std::string name;
-    if (!RE2::Consume(&rest, *kReference, &decimal, &hex, &name)) return false;
-    if (name.empty()) {
-      Keep(Character(hex.empty() ? std::stoul(decimal) : std::stoul(hex, nullptr, 16)), text);
-      return true;
-    }
-    const auto* named = std::ranges::find(kNamedCharacters, name, &std::pair<std::string_view, char>::first);
-    Keep(named == kNamedCharacters.end() ? "&" + name + ";" : std::string(1, named->second), text);
-    return true;
+// Appends what the next tag, reference or run of text stands for. False at the page's end.
+bool ReadPiece(ByteSource& page, std::string& text) {
+  const std::string_view bytes = page.Peek(kLongestMarkup).substr(0, kLongestMarkup);
+  if (bytes.empty()) return false;
+  re2::StringPiece rest = bytes;
+  if (const std::string tag = TakeTag(rest); !tag.empty()) {
+    Drop(page, bytes.size() - rest.size(), text);
+    if (RE2::FullMatch(tag, *kEndsLine)) text += '\r';
+    if (tag == "/td") text += ' ';
+    return tag == "script" || tag == "style" ? DropContent(page, tag, text) : tag != "/html";
   }
-
-  // The tag that ends the script or style in hand.
-  std::string hidden_until_;
-  bool has_ended_ = false;
-};
+  const std::optional<std::string> character = TakeReference(rest);
+  const std::string_view plain = bytes.substr(0, bytes.find_first_of("<&", 1));
+  text += character ? *character : plain;
+  page.Skip(character ? bytes.size() - rest.size() : plain.size());
+  return true;
+}
 
 }  // namespace
 
@@ -111,10 +100,8 @@ bool IsHtmlPage(ByteSource& source) {
 }
 
 void WritePageText(ByteSource& page, Diagnosis& diagnosis) {
-  PageReader reader;
   std::string text;
-  for (std::string_view bytes; !(bytes = page.Peek(kLongestMarkup)).empty();) {
-    page.Skip(reader.Read(bytes, text));
+  while (ReadPiece(page, text)) {
     if (text.size() >= ByteSource::kChunkBytes) diagnosis.Write(std::exchange(text, {}));
   }
   diagnosis.Write(text);

@@ -9,8 +9,8 @@ namespace culprit::client {
 // By its first bytes, so that one in a pipe or an archive is known too.
 bool IsHtmlPage(ByteSource& source);
 
-// Writes the page without its tags, scripts and styles, and with its character references undone. What follows the
-// page is written as it is, since a log may only start with a page that a command printed.
+// Writes the page without its tags, scripts and styles, and with its character references undone. It leaves what
+// follows the page unread, since a log may only start with a page that a command printed.
 void WritePageText(ByteSource& page, Diagnosis& diagnosis);
 
 }  // namespace culprit::client

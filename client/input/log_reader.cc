@@ -183,13 +183,9 @@ class LogReader::Input {
     if (IsNotebook(source)) return ReadNotebook(source, header);
     const std::optional<std::string> facts = header.facts_only ? ReadMachineJson(source, header.name) : std::nullopt;
     reader_.diagnosis_.BeginLog(header);
-    if (facts) {
-      reader_.diagnosis_.Write(*facts);
-    } else if (IsHtmlPage(source)) {
-      WritePageText(source, reader_.diagnosis_);
-    } else {
-      for (std::string_view bytes; !(bytes = source.Read()).empty();) reader_.diagnosis_.Write(bytes);
-    }
+    if (facts) reader_.diagnosis_.Write(*facts);
+    if (!facts && IsHtmlPage(source)) WritePageText(source, reader_.diagnosis_);
+    for (std::string_view bytes; !facts && !(bytes = source.Read()).empty();) reader_.diagnosis_.Write(bytes);
     return {};
   }
 

@@ -88,8 +88,10 @@ TEST_F(Inputs, AWebPageIsItsText) {
 }
 
 TEST_F(Inputs, WhatFollowsAWebPageIsReadAsItIs) {
-  folder_.Write("job.log", "<html><body>Moved</body></html>\n<script>\n" + std::string(kNoKernel));
-  ExpectFound("culprit job.log");
+  folder_.Write("whole.log", "<html><body>Moved</body></html>\n<script>\n" + std::string(kNoKernel) + "</script>");
+  ExpectFound("culprit whole.log");
+  folder_.Write("cut.log", "<html><script>go(\n" + std::string(kNoKernel));
+  ExpectFound("culprit cut.log");
 }
 
 TEST_F(Inputs, WhatComesBeforeACutIsRead) {

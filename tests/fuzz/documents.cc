@@ -43,6 +43,7 @@ std::string PageText(std::string_view page, size_t piece_size) {
   Pieces source(page, piece_size);
   Recorder recorder;
   client::WritePageText(source, recorder);
+  for (std::string_view rest; !(rest = source.Read()).empty();) recorder.Write(rest);
   return std::move(recorder.text);
 }
 
