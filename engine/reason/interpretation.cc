@@ -212,7 +212,8 @@ bool MayGiveAReason(std::string_view text, match::Rules& rules) {
 // Where a message that does not say why may say so, best first: under it, in its failure's other errors, above it.
 std::vector<LineNear> LinesRound(const Hit& hit, const LogSummary& log) {
   std::vector<LineNear> lines;
-  const bool is_assertion = hit.signature().weight >= kb::weight::kToolError;
+  // glog lets the caller append a reason, which may start on a new line.
+  const bool is_assertion = hit.signature().weight >= kb::weight::kToolError && !Contains(hit.text(), "Check failed: ");
   const bool is_whole_exception = hit.handling && !hit.is_wrapper() && !hit.text().ends_with(':');
   if (is_assertion || is_whole_exception) return lines;
   for (int distance = 1; distance <= Hit::kBodyLines && !hit.is_wrapper(); ++distance) {

@@ -122,6 +122,13 @@ TEST(RepeatedWarning, GivesWayToTheLastException) {
   EXPECT_EQ(Blamed(warned + Loading(12) + kKeyError + "\n" + wrapper).at(0), kKeyError);
 }
 
+TEST(Reason, MayStandUnderGlogsCheck) {
+  EXPECT_EQ(Best("E0101 12:00:00.000000 1 fit.cc:40] Check failed: options.IsValid(&error)\n"
+                 "Cannot use CUDA because support not enabled when Acme was built.\n")
+                .cause(),
+            "load.wrong-package");
+}
+
 TEST(LastWord, MayBeGlogsError) {
   const std::string error = "E0729 22:37:07.947906 25624 grid.cc:230] The grid has the wrong stride";
   EXPECT_THAT(Blamed(Loading(30) + error), ElementsAre(error));
