@@ -42,9 +42,8 @@ TEST(Reruns, AreNotTheRanksOfOneLaunch) {
   EXPECT_EQ(Blamed(first + Uncaught(kOwnFault) + kLaunchFailed).at(0), kOutOfMemory);
   EXPECT_EQ(Blamed(first + kLaunchFailed + Uncaught(kOwnFault) + kLaunchFailed).at(0), kOwnFault);
   EXPECT_EQ(Blamed(OfRank(0, first) + OfRank(1, Uncaught(kOwnFault))).at(0), kOutOfMemory);
-  for (const std::string& effect : {Uncaught(kPeerLost), Uncaught("KeyboardInterrupt")}) {
-    EXPECT_EQ(Blamed(first + Loading(20) + effect).at(0), kOutOfMemory) << effect;
-  }
+  EXPECT_EQ(Blamed(first + Loading(20) + Uncaught(kPeerLost)).at(0), kOutOfMemory);
+  EXPECT_EQ(Blamed(first + Loading(20) + Uncaught("KeyboardInterrupt")).at(0), kOutOfMemory);
   EXPECT_EQ(Blamed(first + Loading(120) + kCancelled).at(0), kOutOfMemory);
 }
 

@@ -41,8 +41,8 @@ TEST(Tracebacks, EndInAnyName) {
 TEST(Tracebacks, GoOnPastAToolsLine) {
   const std::string remark = "tally: 3 files uploaded\ntally: done\n";
   const std::string frame = "  File \"/w/data.py\", line 2, in load\n    row['labels']\n";
-  for (const std::string& rest : {remark + kKeyError, remark + frame + kKeyError}) {
-    const v1::Report report = Diagnose(Steps(3) + Uncaught(rest));
+  for (const std::string& rest : {kKeyError, frame + kKeyError}) {
+    const v1::Report report = Diagnose(Steps(3) + Uncaught(remark + rest));
     EXPECT_THAT(Blamed(report), ElementsAre(kKeyError));
     EXPECT_EQ(report.outcome(), v1::OUTCOME_FAILED);
   }

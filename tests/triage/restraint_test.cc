@@ -224,8 +224,7 @@ TEST(Restraint, LeavesToAMaintainerWhatTheProjectCausesAsOften) {
            "RuntimeError: Error(s) in loading state_dict for Net:\n",
            "/usr/lib/libacme.so: undefined reference to `acme_blur'\n",
            "_pickle.UnpicklingError: Weights only load failed.\n",
-           "RuntimeError: Default process group has not been initialized, please make sure to call "
-           "init_process_group.\n",
+           "RuntimeError: Default process group has not been initialized\n",
            "urllib.error.ContentTooShortError: <urlopen error retrieval incomplete: got only 10 out of 20 bytes>\n",
        }) {
     EXPECT_EQ(Reason("My own model fails", Fenced(log)), "the project could as well be at fault") << log;
