@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "engine/text/byte_masks.h"
+#include "engine/text/to_utf8.h"
 
 namespace culprit::text {
 namespace {
@@ -79,7 +80,8 @@ uint16_t Lines::NumberOf(const ProcessTag& process) {
   if (process_names_.size() > UINT16_MAX) return 0;
   const auto number = static_cast<uint16_t>(process_names_.size());
   process_numbers_.emplace(name, number);
-  process_names_.push_back(std::move(name));
+  // A prefix may come off before the code page is undone.
+  process_names_.push_back(AsUtf8(name));
   return number;
 }
 
