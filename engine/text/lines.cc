@@ -95,7 +95,8 @@ void Lines::Replace(Line& line, std::string_view text) {
   line.size = static_cast<uint32_t>(text.size());
   // What was there must not seem to go on with the text's last character.
   buffer_[line.end()] = '\n';
-  line.holds = 0;
+  // Before that line end, a last "\r" gets no mark.
+  line.holds = text.ends_with('\r') ? Line::kReturn : 0;
   for (size_t at = 0; at < text.size(); at += ByteMasks::kSize) {
     const size_t beyond = ByteMasks::kSize - std::min(ByteMasks::kSize, text.size() - at);
     const char* const chunk = buffer_.data() + line.begin + at;
