@@ -104,6 +104,11 @@ struct Hit {
 
   bool is_specific() const { return signature().role == kb::Role::kCause; }
   bool is_wrapper() const { return signature().role == kb::Role::kFollowOn; }
+  bool is_launchers() const { return is_wrapper() && signature().witness != kb::Witness::kNone; }
+  // Its message is about another process's death or stall.
+  bool is_about_a_peer() const {
+    return signature().witness == kb::Witness::kDeath || signature().witness == kb::Witness::kStall;
+  }
   bool is_caught() const { return handling && !handling->uncaught; }
   bool is_uncaught() const { return handling && handling->uncaught; }
   bool ends_process() const { return is_uncaught() || signature().ends_process; }

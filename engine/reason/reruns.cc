@@ -9,14 +9,10 @@
 namespace culprit::reason {
 namespace {
 
-using kb::Witness;
-
 // A new start prints this many quiet lines, and a dying job does not.
 constexpr uint32_t kStartUpLines = 100;
 
 const LazyRE2 kRefusingScript = {match::shape::PatternNamed("refusing script")};
-
-bool IsLaunchers(const Hit& hit) { return hit.is_wrapper() && hit.signature().witness != Witness::kNone; }
 
 // A script that refuses its command line names itself, as a traceback does. 0 for any other error.
 uint64_t ScriptRefusing(const Hit& hit) {
@@ -27,15 +23,13 @@ uint64_t ScriptRefusing(const Hit& hit) {
 
 bool EndsARun(const Hit& hit) {
   return hit.fate == Fate::kFatal &&
-         (hit.is_imposed_end() || (hit.is_uncaught() && !IsLaunchers(hit)) || ScriptRefusing(hit) != 0);
+         (hit.is_imposed_end() || (hit.is_uncaught() && !hit.is_launchers()) || ScriptRefusing(hit) != 0);
 }
 
 // Whether what ends a run may still come of an earlier death, whichever that was.
 bool MayBeAnEffect(const Hit& end, const LogSummary& log) {
   const auto lost_a_peer = [&](const Hit& hit) {
-    const Witness witness = hit.signature().witness;
-    const bool is_of_peer = witness == Witness::kDeath || witness == Witness::kStall;
-    return hit.line == end.line && (is_of_peer || hit.first_cause() == "gpu.communication");
+    return hit.line == end.line && (hit.is_about_a_peer() || hit.first_cause() == "gpu.communication");
   };
   const auto is_its_reason = [&](const Hit& hit) {
     return hit.line >= end.first_line && hit.fate == Fate::kFatal && !hit.is_wrapper() && !hit.is_warning();
@@ -55,7 +49,7 @@ bool IsSameScriptAgain(const Hit& earlier, const Hit& later, const LogSummary& l
   const auto is_stop = [&](const Hit& hit) { return hit.line == later.line && hit.is_imposed_end(); };
   // The ranks of one launch all die before their launcher says so.
   const auto report = std::ranges::find_if(
-      log.failures, [&](const Hit& hit) { return IsLaunchers(hit) && hit.last_line > earlier.last_line; });
+      log.failures, [&](const Hit& hit) { return hit.is_launchers() && hit.last_line > earlier.last_line; });
   return std::ranges::none_of(log.failures, is_stop) &&
          (report == log.failures.end() || report->line < later.first_line);
 }
@@ -77,7 +71,8 @@ bool FollowsAStartUp(const Hit& earlier, const Hit& later, const LogSummary& log
 // After its error a run still prints its wrappers and witnesses.
 bool IsOfEarlierRun(const Hit& hit, const Hit& earlier, const Hit& later) {
   if (hit.text_hash == later.text_hash || hit.last_line >= later.first_line) return false;
-  const bool is_aftermath = hit.burst == earlier.burst || hit.is_wrapper() || hit.signature().witness != Witness::kNone;
+  const bool is_aftermath =
+      hit.burst == earlier.burst || hit.is_wrapper() || hit.signature().witness != kb::Witness::kNone;
   return hit.last_line <= earlier.last_line || (is_aftermath && hit.burst != later.burst);
 }
 
@@ -98,7 +93,7 @@ void SetAsideEarlierRuns(LogSummary& log) {
   for (auto later = log.failures.rbegin(); later != log.failures.rend(); ++later) {
     if (!EndsARun(*later) || MayBeAnEffect(*later, log)) continue;
     const auto earlier = std::find_if(later, log.failures.rend(), [&](const Hit& hit) {
-      return EndsARun(hit) && hit.last_line < later->first_line &&
+      return hit.last_line < later->first_line && EndsARun(hit) &&
              (IsSameScriptAgain(hit, *later, log) || FollowsAStartUp(hit, *later, log));
     });
     if (earlier != log.failures.rend()) return SetAside(*earlier, *later, log);

@@ -24,10 +24,6 @@ constexpr uint32_t kVagueLines = 200;
 
 bool AreRelated(const Hit& a, const Hit& b) { return a.is_specific() && b.is_specific() && ShareAFamily(a, b); }
 
-bool IsSecondhand(const Hit& hit) {
-  return hit.signature().witness == kb::Witness::kDeath || hit.signature().witness == kb::Witness::kStall;
-}
-
 bool IsVague(const Hit& hit) { return !hit.is_specific() && hit.signature().weight <= kb::weight::kErrorWord; }
 
 bool WasTaken(const Hit& hit) { return hit.handling && hit.handling->sequel != Sequel::kNone; }
@@ -53,7 +49,7 @@ class Judge {
         hit->Survive(Fate::kSurvived, reason);
       } else if (const std::string_view why = WhyRunWentOn(*hit, trouble); !why.empty()) {
         hit->Survive(Fate::kEndedProcess, why);
-      } else if (!hit->is_wrapper() && !hit->is_warning() && !IsSecondhand(*hit)) {
+      } else if (!hit->is_wrapper() && !hit->is_warning() && !hit->is_about_a_peer()) {
         standing_.push_back(&*hit);
       }
     }

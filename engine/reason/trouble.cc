@@ -30,7 +30,7 @@ Trouble::Trouble(const Hit& hit, const LogSummary& log) {
     hits.push_back(&part);
     // A caught exception may quote a compiler's error or a wrapper.
     if (IsCaught(part)) continue;
-    const bool is_launchers = part.is_wrapper() && part.signature().witness != kb::Witness::kNone && !part.handling;
+    const bool is_launchers = part.is_launchers() && !part.handling;
     ended_process |= part.ends_process() || part.is_wrapper();
     has_verdict |= part.is_verdict();
     ended_command |= part.is_wrapper() && !is_launchers;
